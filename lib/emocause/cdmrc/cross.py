@@ -1,0 +1,67 @@
+"""The cross reader of section 3.4: query and document pass through the encoder together."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import torch
+from torch import nn
+from torch.nn.utils.rnn import pad_sequence
+
+from emocause.cdmrc.encoder import EncoderInput
+from emocause.cdmrc.layers import WIDTH, AttentionPool, BiLSTM, owners_of, padding_mask
+from emocause.cdmrc.queries import Query, query_text
+from emocause.cdmrc.reader import Answers, Reader
+from emocause.cdmrc.settings import ModelSettings
+from emocause.cdmrc.states import Clauses
+from emocause.data.normalise import normalise
+
+
+class CrossReader(Reader):
+    def __init__(self, settings: ModelSettings, categories: Sequence[str]) -> None:
+        super().__init__(settings, categories)
+        self.pool = AttentionPool(self.encoder.width)
+        # Not in the paper's text, but in its code, and needed to arrive at its 0.40M parameters.
+        self.project = nn.Linear(self.encoder.width, WIDTH)
+        self.context = BiLSTM()
+        self.classify = nn.Linear(2 * WIDTH, 2)
+
+    def read(self, documents: Sequence[Clauses]) -> list[list[str]]:
+        return [[normalise(text, self.settings.language) for text in each] for each in documents]
+
+    def ask(self, reading: list[list[str]], queries: Sequence[Query]) -> Answers:
+        units = [self._tokens(reading[query.document], query) for query in queries]
+        inputs = [
+            EncoderInput(
+                prefix=question,
+                body=list(chain(*clauses)),
+                segments=[index % 2 for index, clause in enumerate(clauses) for _ in clause],
+            )
+            for question, *clauses in units
+        ]
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.settings.frozen):
+            tokens = torch.cat(self.encoder(inputs)).to(self.device)
+        sizes = [len(unit) for unit in chain(*units)]
+        pooled = self.pool(tokens, owners_of(sizes, self.device), len(sizes))
+        counts = [len(each) for each in units]
+        rows = pad_sequence(self.project(self.dropout(pooled)).split(counts), batch_first=True)
+        lengths = torch.tensor(counts, device=self.device)
+        states = self.context(rows, lengths)
+        clauses = states[:, 1:]
+        # Equations 3 to 6. A two-way softmax is the sigmoid of the difference of its logits.
+        no, yes = self.classify(torch.cat([clauses, states[:, :1].expand_as(clauses)], -1)).unbind(
+            -1
+        )
+        return Answers(yes - no, self.category(clauses), padding_mask(lengths - 1))
+
+    def _tokens(self, clauses: list[str], query: Query) -> list[list[int]]:
+        """The query and then each clause, every one between its own [CLS] and [SEP]."""
+        encoder, settings = self.encoder, self.settings
+        target = "" if query.target is None else clauses[query.target]
+        words = query_text(settings.language, settings.style, query.kind, target)
+        question, *body = encoder.tokenise([words, *clauses])
+        # The query is repeated in every window, so a very long one gives up its middle.
+        # The target clause still stands whole in the document.
+        end = encoder.window // 4
+        if len(question) > 2 * end:
+            question = question[:end] + question[-end:]
+        return [[encoder.start, *ids, encoder.stop] for ids in (question, *body)]

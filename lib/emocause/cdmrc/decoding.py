@@ -1,0 +1,92 @@
+"""Section 3.6: from probabilities to pairs. Pure functions, so no strategy needs retraining."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeVar, get_args
+
+from emocause.cdmrc.queries import Direction, Directions, each_direction
+from emocause.errors import EmocauseError
+
+Strategy = Literal[
+    "mean", "harmonic", "complementary", "intersection", "union", "e-c", "c-e", "cartesian"
+]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A possible pair and what each of the four queries said of it; 0 where one was not asked."""
+
+    emotion: int
+    cause: int
+    p_emotion: float
+    p_cause_of_emotion: float
+    p_cause: float
+    p_emotion_of_cause: float
+    category: str | None = None
+
+    def turns(self, direction: Direction) -> tuple[float, float]:
+        if direction == "e-c":
+            return self.p_emotion, self.p_cause_of_emotion
+        return self.p_cause, self.p_emotion_of_cause
+
+    def proposed(self, direction: Direction, above: float = 0.5) -> bool:
+        """Whether both turns pass 0.5, and the second also passes `above`."""
+        first, second = self.turns(direction)
+        return first > 0.5 and second > max(above, 0.5)
+
+    def score(self, directions: Directions = "both") -> float:
+        """The mean over directions of the product of a direction's two turns."""
+        turns = [self.turns(direction) for direction in each_direction(directions)]
+        return sum(first * second for first, second in turns) / len(turns)
+
+
+AnyCandidate = TypeVar("AnyCandidate", bound=Candidate)
+
+
+@dataclass(frozen=True)
+class Decoder:
+    strategy: Strategy = "mean"
+    threshold: float = 0.5  # the score to pass for "mean"; β for harmonic; γ for complementary
+    directions: Directions = "both"  # those that "mean" averages
+    always_best: bool = False  # right only where every document is known to have a pair
+
+    def __post_init__(self) -> None:
+        if self.strategy not in get_args(Strategy):
+            raise EmocauseError(
+                f"unknown strategy {self.strategy!r}; choose from {', '.join(get_args(Strategy))}"
+            )
+        if not 0 <= self.threshold <= 1:
+            raise EmocauseError(f"the threshold must be between 0 and 1, not {self.threshold}")
+
+    def accepts(self, pair: Candidate) -> bool:
+        forward, backward = pair.proposed("e-c"), pair.proposed("c-e")
+        match self.strategy:
+            case "mean":
+                return pair.score(self.directions) > self.threshold
+            case "intersection":
+                return forward and backward
+            case "union":
+                return forward or backward
+            case "harmonic":
+                sure = pair.proposed("e-c", self.threshold) or pair.proposed("c-e", self.threshold)
+                return (forward and backward) or sure
+            case "complementary":
+                return forward or pair.proposed("c-e", self.threshold)
+            case "e-c":
+                return forward
+            case "c-e":
+                return backward
+            case "cartesian":
+                return pair.p_emotion > 0.5 and pair.p_cause > 0.5
+
+    def decode(
+        self,
+        candidates: Iterable[AnyCandidate],
+        emotion_filter: Callable[[AnyCandidate], bool] | None = None,
+    ) -> list[AnyCandidate]:
+        """One document's pairs. `emotion_filter` says whether an emotion clause may be one."""
+        allowed = list(filter(emotion_filter, candidates))
+        chosen = [pair for pair in allowed if self.accepts(pair)]
+        if self.always_best and allowed and not chosen:
+            return [max(allowed, key=lambda pair: pair.score(self.directions))]
+        return chosen

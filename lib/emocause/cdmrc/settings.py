@@ -1,0 +1,40 @@
+"""Everything that decides what a model is and how it is trained."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from emocause.cdmrc.queries import Directions, Style
+from emocause.data.document import Language
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    language: Language
+    encoder: str
+    revision: str | None = None
+    layer: int | None = None  # None: the last
+    reader: Literal["one-pass", "cross"] = "one-pass"
+    frozen: bool = True  # whether the encoder keeps its pretrained weights
+    style: Style = "find"
+    directions: Directions = "both"
+    keywords: bool = True  # one-pass reader only
+    dropout: float = 0.2
+    passage: int | None = None  # a longer document is read this many clauses at a time
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    epochs: int = 6
+    patience: int | None = None  # stop after this many epochs without a better development F1
+    batch_size: int = 8
+    # "query" is Algorithm 1 as written: instances are built once and shuffled one by one.
+    # "document" keeps a document's queries together and draws new pseudo queries each epoch.
+    batch_of: Literal["document", "query"] = "document"
+    learning_rate: float = 1e-3
+    encoder_learning_rate: float = 2e-5
+    warmup: float = 0.1
+    l2: float = 1e-5
+    alpha: float = 0.3
+    clip: float = 10.0
+    stretches: float = 0.0  # the share of documents that also lend short stretches of themselves
+    seed: int = 0

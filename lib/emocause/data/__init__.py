@@ -1,0 +1,1 @@
+"""Internal: documents, their clauses and the files that hold them."""

@@ -1,0 +1,1 @@
+"""Internal: highlighted text, the report and the widget."""

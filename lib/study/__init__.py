@@ -1,0 +1,1 @@
+"""The reproduction: corpora, configurations, run records, tables and plots."""

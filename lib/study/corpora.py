@@ -1,0 +1,112 @@
+"""The two benchmark corpora, their published splits, and the emotion word list."""
+
+import json
+import random
+from dataclasses import dataclass
+from functools import cache
+
+from emocause.data.document import Document, Language
+from emocause.data.ecpe_format import ecpe_label, parse_ecpe
+from emocause.data.normalise import normalise
+from emocause.errors import EmocauseError
+from study.downloads import fetch
+
+CHINESE = "zifengcheng/CD-MRC/9d17bbf544e7a805efc1e38d44b09ef1c09a90f7/data"
+ENGLISH = "Aaditya-Singh/E2E-ECPE/b85d8dce70d90243fc7081fe878c60e785e713e8/data_combine_eng"
+NTUSD = "ntunlplab/NTUSD/a25ab90f13e483d0786230ac3e016858176f54bd/data"
+
+CORPUS_FILES: dict[Language, list[str]] = {
+    "zh": [f"{CHINESE}/split10/fold{fold}_test.json" for fold in range(1, 11)],
+    "en": [f"{ENGLISH}/all_data_pair.txt"],
+}
+NTUSD_FILES = [f"{NTUSD}/正面詞無重複_9365詞.txt", f"{NTUSD}/負面詞無重複_11230詞.txt"]
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    title: str
+    language: Language
+    splits: int
+    test_file: str
+    development_file: str | None  # None: a ninth of the training part is set aside
+
+
+BENCHMARKS = {
+    "zh10": Benchmark(
+        "Chinese, ten folds", "zh", 10, f"{CHINESE}/split10/fold{{}}_test.json", None
+    ),
+    "zh20": Benchmark(
+        "Chinese, twenty 8:1:1 splits",
+        "zh",
+        20,
+        f"{CHINESE}/split20/fold{{}}_test.json",
+        f"{CHINESE}/split20/fold{{}}_valid.json",
+    ),
+    "en10": Benchmark(
+        "English, ten 8:1:1 splits",
+        "en",
+        10,
+        f"{ENGLISH}/fold{{}}_test.txt",
+        f"{ENGLISH}/fold{{}}_val.txt",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Split:
+    training: list[Document]
+    development: list[Document]
+    test: list[Document]
+    files: list[str]
+
+
+@cache
+def load_corpus(language: Language) -> tuple[Document, ...]:
+    documents = [document for name in CORPUS_FILES[language] for document in _read(name)]
+    return tuple(sorted(documents, key=lambda document: int(document.id)))
+
+
+def load_split(benchmark_name: str, number: int) -> Split:
+    """Split `number`, from 1. Its training part is every document outside the other two."""
+    benchmark = BENCHMARKS[benchmark_name]
+    if not 1 <= number <= benchmark.splits:
+        raise EmocauseError(f"{benchmark_name} has splits 1 to {benchmark.splits}, not {number}")
+    files = [benchmark.test_file.format(number)]
+    test = _read(files[0])
+    rest = _without(list(load_corpus(benchmark.language)), test)
+    if benchmark.development_file:
+        files.append(benchmark.development_file.format(number))
+        development = _read(files[1])
+    else:
+        development = random.Random(number).sample(rest, len(rest) // 9)
+    files = sorted({*files, *CORPUS_FILES[benchmark.language]})
+    return Split(_without(rest, development), development, test, files)
+
+
+@cache
+def load_ntusd() -> frozenset[str]:
+    """NTUSD's positive and negative words, in simplified script."""
+    # cp950 is Big5 as Windows writes it.
+    lines = [line for name in NTUSD_FILES for line in fetch(name).read_text("cp950").splitlines()]
+    return frozenset(normalise(line, "zh") for line in lines) - {""}
+
+
+def _without(documents: list[Document], excluded: list[Document]) -> list[Document]:
+    ids = {document.id for document in excluded}
+    return [document for document in documents if document.id not in ids]
+
+
+def _read(name: str) -> list[Document]:
+    text = fetch(name).read_text("utf-8")
+    if name.endswith(".txt"):
+        return list(parse_ecpe(text.split("\n")))
+    documents = []
+    for entry in json.loads(text):
+        rows = entry["clauses"]
+        labels = []
+        for emotion, cause in entry["pairs"]:
+            row = rows[emotion - 1]
+            labels.append(ecpe_label(emotion, cause, row["emotion_category"], row["emotion_token"]))
+        texts = [row["clause"] for row in rows]
+        documents.append(Document.from_clauses(entry["doc_id"], texts, labels))
+    return documents
