@@ -1,0 +1,50 @@
+"""emocause: what is felt here, and why.
+
+The names in `__all__` are the whole public interface; every submodule is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from emocause.data.document import Clause
+    from emocause.display.demo import widget
+    from emocause.errors import EmocauseError, ScriptWarning
+    from emocause.extractor import Extractor
+    from emocause.own_labels import evaluate, train
+    from emocause.result import Pair, Result
+
+__all__ = [
+    "Clause",
+    "EmocauseError",
+    "Extractor",
+    "Pair",
+    "Result",
+    "ScriptWarning",
+    "evaluate",
+    "train",
+    "widget",
+]
+
+# Imported on first use, so that `emocause --help` need not wait for torch.
+_HOMES = {
+    "Clause": "data.document",
+    "EmocauseError": "errors",
+    "Extractor": "extractor",
+    "Pair": "result",
+    "Result": "result",
+    "ScriptWarning": "errors",
+    "evaluate": "own_labels",
+    "train": "own_labels",
+    "widget": "display.demo",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'emocause' has no attribute {name!r}")
+    return getattr(import_module(f"emocause.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

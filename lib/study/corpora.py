@@ -2,13 +2,15 @@
 
 import json
 import random
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 
 from emocause.data.document import Document, Language
 from emocause.data.ecpe_format import ecpe_label, parse_ecpe
 from emocause.data.normalise import normalise
 from emocause.errors import EmocauseError
+from emocause.paths import atomically
 from study.downloads import fetch
 
 CHINESE = "zifengcheng/CD-MRC/9d17bbf544e7a805efc1e38d44b09ef1c09a90f7/data"
@@ -81,6 +83,15 @@ def load_split(benchmark_name: str, number: int) -> Split:
         development = random.Random(number).sample(rest, len(rest) // 9)
     files = sorted({*files, *CORPUS_FILES[benchmark.language]})
     return Split(_without(rest, development), development, test, files)
+
+
+def export_part(benchmark_name: str, number: int, part: str, output: Path) -> None:
+    """Write one part of a split in the training format, for `emocause train` and `evaluate`."""
+    documents: list[Document] = getattr(load_split(benchmark_name, number), part)
+    with atomically(output) as scratch, scratch.open("w", encoding="utf-8") as file:
+        for each in documents:
+            entry = {"id": each.id, "clauses": each.texts, "pairs": list(map(asdict, each.labels))}
+            print(json.dumps(entry, ensure_ascii=False), file=file)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Section 3.6: from probabilities to pairs. Pure functions, so no strategy needs retraining."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar, get_args
 
 from emocause.cdmrc.queries import Direction, Directions, each_direction
@@ -10,6 +10,9 @@ from emocause.errors import EmocauseError
 Strategy = Literal[
     "mean", "harmonic", "complementary", "intersection", "union", "e-c", "c-e", "cartesian"
 ]
+# "cartesian" pairs the first turn's answers; it serves the ablation without a second turn.
+OFFERED_STRATEGIES = tuple(name for name in get_args(Strategy) if name != "cartesian")
+PAPER_THRESHOLDS: dict[Strategy, float] = {"harmonic": 0.9, "complementary": 0.8}  # β and γ
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,15 @@ class Candidate:
         return sum(first * second for first, second in turns) / len(turns)
 
 
+@dataclass
+class Prediction:
+    """One document's first-turn probabilities, per clause, and its candidate pairs."""
+
+    emotions: list[float] = field(default_factory=list)
+    causes: list[float] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+
+
 AnyCandidate = TypeVar("AnyCandidate", bound=Candidate)
 
 
@@ -53,10 +65,19 @@ class Decoder:
     def __post_init__(self) -> None:
         if self.strategy not in get_args(Strategy):
             raise EmocauseError(
-                f"unknown strategy {self.strategy!r}; choose from {', '.join(get_args(Strategy))}"
+                f"unknown strategy {self.strategy!r}; choose from {', '.join(OFFERED_STRATEGIES)}"
             )
         if not 0 <= self.threshold <= 1:
             raise EmocauseError(f"the threshold must be between 0 and 1, not {self.threshold}")
+
+    def adjusted(self, strategy: Strategy | None, threshold: float | None) -> "Decoder":
+        """With a user's choices. A strategy without a threshold takes its usual one."""
+        if strategy is None:
+            strategy = self.strategy
+        if threshold is None:
+            usual = self.threshold if strategy == self.strategy else PAPER_THRESHOLDS.get(strategy)
+            threshold = 0.5 if usual is None else usual
+        return replace(self, strategy=strategy, threshold=threshold)
 
     def accepts(self, pair: Candidate) -> bool:
         forward, backward = pair.proposed("e-c"), pair.proposed("c-e")

@@ -1,13 +1,13 @@
 """Algorithm 2 up to the probabilities: ask the first turn, then the second about its answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import product
 
 import torch
 from tqdm import tqdm
 
-from emocause.cdmrc.decoding import Candidate
+from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.encoder import by_budget
 from emocause.cdmrc.queries import TURNS, Kind, Query, each_direction
 from emocause.cdmrc.reader import Reader
@@ -16,22 +16,14 @@ from emocause.cdmrc.windows import Window, windows
 
 # A clause below this in the first turn gets no second turn, and a pair below it is not kept.
 FLOOR = 0.02
+PASSAGE_MARGIN = 4  # clauses that an emotion clause has on either side, at the least
 CHARACTERS_PER_BATCH = 8000
-
-
-@dataclass
-class Prediction:
-    """One document's first-turn probabilities, per clause, and its candidate pairs."""
-
-    emotions: list[float] = field(default_factory=list)
-    causes: list[float] = field(default_factory=list)
-    candidates: list[Candidate] = field(default_factory=list)
 
 
 def passages(clauses: int, size: int | None) -> list[Window]:
     """The overlapping runs of clauses in which a document is read."""
     size = size or clauses
-    return windows(clauses, size, size // 4) if clauses else []
+    return windows(clauses, size, PASSAGE_MARGIN) if clauses else []
 
 
 def predict(

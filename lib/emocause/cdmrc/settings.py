@@ -24,9 +24,9 @@ class ModelSettings:
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    epochs: int = 6
+    epochs: int = 4
     patience: int | None = None  # stop after this many epochs without a better development F1
-    batch_size: int = 8
+    batch_size: int = 16
     # "query" is Algorithm 1 as written: instances are built once and shuffled one by one.
     # "document" keeps a document's queries together and draws new pseudo queries each epoch.
     batch_of: Literal["document", "query"] = "document"
@@ -34,7 +34,7 @@ class TrainingSettings:
     encoder_learning_rate: float = 2e-5
     warmup: float = 0.1
     l2: float = 1e-5
-    alpha: float = 0.3
+    alpha: float = 0.1
     clip: float = 10.0
     stretches: float = 0.0  # the share of documents that also lend short stretches of themselves
     seed: int = 0

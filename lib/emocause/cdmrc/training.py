@@ -43,8 +43,10 @@ def best_epoch(history: Sequence[Epoch]) -> Epoch:
     return max(reversed(history), key=lambda epoch: epoch.development_f1)
 
 
-def score_reader(reader: Reader, documents: Sequence[Document], decoder: Decoder) -> Scores:
-    predictions = predict(reader, [document.texts for document in documents])
+def score_reader(
+    reader: Reader, documents: Sequence[Document], decoder: Decoder, progress: bool = False
+) -> Scores:
+    predictions = predict(reader, [document.texts for document in documents], progress)
     return score_documents(documents, [decoder.decode(each.candidates) for each in predictions])
 
 

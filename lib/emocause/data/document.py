@@ -99,3 +99,9 @@ class Document:
         ]
         texts = [clause.text for clause in self.clauses[start:stop]]
         return Document.from_clauses(f"{self.id}[{start}:{stop}]", texts, labels)
+
+
+def free_cuts(clauses: int, pairs: Iterable[tuple[int, int]]) -> list[int]:
+    """The clauses before which a document can be divided without dividing a pair."""
+    inside = {index for pair in pairs for index in range(min(pair) + 1, max(pair) + 1)}
+    return [index for index in range(1, clauses) if index not in inside]

@@ -6,6 +6,7 @@ per clause, `number,category,keyword,text`, where `null` means none.
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from emocause.data.document import Document, Label
 from emocause.errors import EmocauseError
@@ -21,7 +22,7 @@ def looks_like_ecpe(first_lines: Iterable[str]) -> bool:
     lines = [line for line in lines if not _PAIR.match(line)]
     return any(
         _HEADER.fullmatch(header) and (match := _CLAUSE.match(clause)) and match[1] == "1"
-        for header, clause in zip(lines, lines[1:], strict=False)
+        for header, clause in pairwise(lines)
     )
 
 

@@ -36,7 +36,7 @@ def _wrapped(lines: list[str]) -> list[bool]:
         width <= WIDEST_WRAP and width + 1 + _first_word(following) > 0.9 * margin
         for width, following in zip(widths, lines[1:], strict=False)
     ]
-    evident = margin >= NARROWEST_WRAP and (any(continued) or sum(full) >= 2 and all(full))
+    evident = margin >= NARROWEST_WRAP and (any(continued) or (sum(full) >= 2 and all(full)))
     found = []
     for index, (line, following) in enumerate(pairwise(lines)):
         sure = margin >= (SURE_CHINESE_WRAP if _HAN_END.search(line) else SURE_WRAP)

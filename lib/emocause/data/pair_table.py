@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from emocause.data.build import build_document, user_label
-from emocause.data.document import Clause, Document, Label
+from emocause.data.document import Clause, Document, Label, free_cuts
 from emocause.data.tables import Record, same_name
 from emocause.errors import EmocauseError, located
 
@@ -51,11 +51,10 @@ def parts(
     longest = max(len(cell.encode("utf-16-le")) // 2 for cell in (text, numbered(clauses)))
     start = first = 0
     if longest >= EXCEL_CELL_LIMIT:
-        inside = {index for pair in pairs for index in range(min(pair) + 1, max(pair) + 1)}
-        for clause in clauses[1:]:
-            if clause.start - start >= PART_CHARACTERS and clause.index not in inside:
-                yield start, clause.start, clauses[first : clause.index]
-                start, first = clause.start, clause.index
+        for index in free_cuts(len(clauses), pairs):
+            if clauses[index].start - start >= PART_CHARACTERS:
+                yield start, clauses[index].start, clauses[first:index]
+                start, first = clauses[index].start, index
     yield start, len(text), clauses[first:]
 
 

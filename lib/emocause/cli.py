@@ -1,0 +1,161 @@
+"""The `emocause` command. Heavy imports wait until the arguments have been checked."""
+
+import argparse
+import io
+import json
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from emocause.cdmrc.decoding import OFFERED_STRATEGIES
+from emocause.data.document import LANGUAGES
+from emocause.errors import EmocauseError
+
+_MODEL_HELP = "en, zh, or the folder of a saved model"
+_LABELLED_HELP = "JSON Lines, the field's text format (.txt), or corrected output (.csv, .xlsx)"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = vars(_parser().parse_args(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Being killed unwinds the stack as Ctrl-C does, which removes scratch files.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with warnings.catch_warnings():
+            said: set[str] = set()
+            warnings.showwarning = lambda message, *_: _say_once(str(message), said)
+            options.pop("command")(**options)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (EmocauseError, OSError) as error:
+        print(f"emocause: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("emocause: stopped", file=sys.stderr)
+        return 130
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    return 0
+
+
+def _say_once(message: str, said: set[str]) -> None:
+    from tqdm import tqdm
+
+    if message not in said:
+        said.add(message)
+        tqdm.write(f"emocause: warning: {message}", sys.stderr)
+
+
+def _extract(
+    file: Path, model: str, output: Path | None, strategy: Any, threshold: Any, **reading: Any
+) -> None:
+    from tqdm import tqdm
+
+    from emocause.data.files import InputFile
+    from emocause.writers import check_output, write_file, write_json_lines
+
+    if output:
+        check_output(output, file)
+    source = InputFile(file, **reading)
+    # A quick first pass finds a bad row before any slow work, and gives the progress bar its end.
+    count, columns = 0, dict[str, None]()
+    for row in source.rows():
+        count += 1
+        columns |= dict.fromkeys(row.other_columns)
+
+    from emocause.extractor import Extractor
+
+    stream = Extractor.load(model)._stream(source.rows(), strategy, threshold)
+    with tqdm(stream, "extracting", count, unit="document") as extracted:
+        if output:
+            write_file(output, extracted, list(columns), title=file.name)
+        else:
+            write_json_lines(sys.stdout, extracted)
+
+
+def _train(**options: Any) -> None:
+    from emocause.cdmrc.models import DESCRIPTION
+    from emocause.own_labels import train
+
+    train(**options)
+    about = json.loads((options["output"].expanduser() / DESCRIPTION).read_bytes())["training"]
+    chosen = about["history"][about["chosen_epoch"] - 1]
+    print(
+        f"Saved epoch {chosen['number']} in {options['output']}: pair F1 "
+        f"{chosen['development_f1']:.3f} on {len(about['development_ids'])} development documents"
+    )
+
+
+def _evaluate(**options: Any) -> None:
+    from emocause.own_labels import evaluate
+
+    report = {
+        name: {rate: round(getattr(score, rate), 4) for rate in ("precision", "recall", "f1")}
+        | asdict(score)
+        for name, score in vars(evaluate(**options, progress=True)).items()
+    }
+    print(json.dumps(report, indent=2))
+
+
+def _demo(**options: Any) -> None:
+    from emocause.display.demo import serve
+
+    serve(**options)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="emocause", description="Find emotion clauses and the clauses that caused them."
+    )
+    parser.add_argument("--version", action="version", version=version("emocause"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: Any, summary: str, file_help: str | None = None) -> argparse.ArgumentParser:
+        name = run.__name__.lstrip("_")
+        # Abbreviated flags would stop working whenever a flag is added.
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(command=run)
+        if file_help:
+            sub.add_argument("file", type=Path, metavar="FILE", help=file_help)
+            sub.add_argument("--text-column", default="text", metavar="NAME", help="default: text")
+            sub.add_argument("--encoding", default="utf-8", help="such as gbk; default: utf-8")
+            sub.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
+        return sub
+
+    extract = command(
+        _extract,
+        "find the pairs in a file",
+        ".txt, .csv, .tsv, .xlsx, .jsonl or the field's format",
+    )
+    extract.add_argument(
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help=".jsonl, .csv or .html; default: print JSON Lines",
+    )
+    train = command(_train, "train a model on your own labels", _LABELLED_HELP)
+    train.add_argument("--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
+    train.add_argument("--language", choices=LANGUAGES, help="needed unless --start-from is given")
+    train.add_argument("--start-from", metavar="MODEL", help=_MODEL_HELP)
+    train.add_argument("--encoder", metavar="NAME", help="a BERT-like hub model, or its folder")
+    train.add_argument("--development", metavar="FILE", help="default: 15%% of the training file")
+    train.add_argument("--epochs", type=int, help="default: suited to the file's size")
+    train.add_argument("--seed", type=int, default=0, help="default: 0")
+    evaluate = command(_evaluate, "score a model on labelled documents", _LABELLED_HELP)
+    for sub in (extract, evaluate):
+        sub.add_argument("--model", required=True, help=_MODEL_HELP)
+        sub.add_argument("--strategy", choices=OFFERED_STRATEGIES, help="default: mean")
+        sub.add_argument("--threshold", type=float, help="0 to 1; higher gives fewer pairs")
+    demo = command(_demo, "open the widget in a browser, on localhost")
+    demo.add_argument("--model", default="en", help=f"{_MODEL_HELP}; default: en")
+    demo.add_argument("--port", type=int, default=8866, help="default: 8866")
+    demo.add_argument("--theme", choices=["light", "dark"], default="light")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    return parser

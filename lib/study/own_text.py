@@ -1,0 +1,113 @@
+"""How a shipped model does on ordinary text: prose, long text, and text without emotion."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from emocause.cdmrc.examples import emotionless_runs
+from emocause.cdmrc.metrics import Score, score_pairs
+from emocause.cdmrc.models import WEIGHTS
+from emocause.data.document import Document, Language
+from emocause.extractor import SHIPPED_MODELS, Extractor
+from study.corpora import load_split
+from study.downloads import pinned_hashes
+from study.prose import Prose, as_typed
+from study.records import Job, Outcome
+from study.runs import file_hash
+from study.shipped import SHIPPED_FROM
+
+Part = Literal["development", "test"]
+Pairs = set[tuple[int, int]]
+
+
+def neutral_file(language: Language) -> Path:
+    return Path(__file__).parent / "assets" / f"neutral_{language}.jsonl"
+
+
+def neutral_texts(language: Language, part: Part) -> list[str]:
+    """Model-labelled instructions, notices and reports in which nobody feels anything."""
+    entries = map(json.loads, neutral_file(language).read_text("utf-8").splitlines())
+    return [entry["text"] for entry in entries if entry["part"] == part]
+
+
+@dataclass(frozen=True)
+class OwnTextChecks(Job):
+    """Always of the model in the package, through the public `Extractor`."""
+
+    language: Language
+    part: Part
+
+    @property
+    def name(self) -> str:
+        return f"own-text/{self.language}-{self.part}"
+
+    def prepare(self) -> None:
+        load_split(SHIPPED_FROM[self.language], 1)
+
+    def compute(self, folder: Path) -> Outcome:
+        split = load_split(SHIPPED_FROM[self.language], 1)
+        documents: list[Document] = getattr(split, self.part)
+        extractor = Extractor.load(self.language)
+        gold = [{label.pair for label in document.labels} for document in documents]
+        prose = [as_typed(document, self.language) for document in documents]
+        untidy = [as_typed(document, self.language, untidy=True) for document in documents]
+        found = {
+            "pre-cut": [
+                {(pair.emotion.index, pair.cause.index) for pair in result.pairs}
+                for result in extractor.extract_many(document.texts for document in documents)
+            ],
+            "prose": each_alone(extractor, prose),
+            "untidy prose": each_alone(extractor, untidy),
+            "one long text": in_one_text(extractor, prose),
+        }
+        result = {
+            "pairs": {name: asdict(total(pairs, gold)) for name, pairs in found.items()},
+            "kept_in_long_text": asdict(total(found["one long text"], found["prose"])),
+            "false_alarms": {
+                "stretches": false_alarms(extractor, emotionless_stretches(documents)),
+                "neutral": false_alarms(extractor, neutral_texts(self.language, self.part)),
+            },
+        }
+        hashes = {name: pinned_hashes()[name] for name in split.files}
+        hashes["neutral"] = file_hash(neutral_file(self.language))
+        hashes["weights"] = file_hash(SHIPPED_MODELS / self.language / WEIGHTS)
+        return Outcome(result, hashes)
+
+    def headline(self, result: dict[str, Any]) -> dict[str, float]:
+        scores = {f"F1, {name}": Score(**each).f1 for name, each in result["pairs"].items()}
+        return scores | {
+            f"false alarms, {name}": each["alarms"] / each["texts"]
+            for name, each in result["false_alarms"].items()
+        }
+
+
+def emotionless_stretches(documents: Sequence[Document]) -> list[tuple[str, ...]]:
+    """Every whole run of two or more clauses before, between or after the emotion clauses."""
+    runs = [(each, run) for each in documents for run in emotionless_runs(each)]
+    return [each.texts[run.start : run.stop] for each, run in runs if len(run) >= 2]
+
+
+def false_alarms(extractor: Extractor, texts: Sequence[str | Sequence[str]]) -> dict[str, int]:
+    results = extractor.extract_many(texts)
+    return {"texts": len(results), "alarms": sum(bool(result.pairs) for result in results)}
+
+
+def each_alone(extractor: Extractor, texts: Sequence[Prose]) -> list[Pairs]:
+    results = extractor.extract_many(each.text for each in texts)
+    return [each.corpus_pairs(result.pairs) for each, result in zip(texts, results, strict=True)]
+
+
+def in_one_text(extractor: Extractor, texts: Sequence[Prose]) -> list[Pairs]:
+    """Each text as a paragraph of one long document. A pair goes with its emotion clause."""
+    pairs = extractor.extract("\n\n".join(each.text for each in texts)).pairs
+    found, shift = [], 0
+    for each in texts:
+        found.append({pair for pair in each.corpus_pairs(pairs, shift) if pair[0] >= 0})
+        shift += len(each.text) + 2
+    return found
+
+
+def total(found: Sequence[Pairs], expected: Sequence[Pairs]) -> Score:
+    return sum((score_pairs(*both).pair for both in zip(found, expected, strict=True)), Score())

@@ -1,0 +1,56 @@
+"""Which records each notebook reads."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, get_args
+
+from emocause.data.document import LANGUAGES, Language
+from emocause.errors import EmocauseError
+from study import configurations
+from study.corpora import BENCHMARKS
+from study.corpus_statistics import CorpusStatistics
+from study.records import Job
+from study.runs import SAMPLES, TrainingRun, on_every_split
+
+Profile = Literal["laptop", "paper"]
+_CONFIGURATION: dict[Profile, Callable[[Language], configurations.Configuration]] = {
+    "laptop": configurations.one_pass,
+    "paper": configurations.paper,
+}
+
+CROSS_ON_SAMPLES = TrainingRun(configurations.small_cross(), SAMPLES, 1)
+
+
+def benchmark_runs(benchmark: str, profile: Profile = "laptop") -> list[TrainingRun]:
+    return on_every_split(_CONFIGURATION[profile](BENCHMARKS[benchmark].language), benchmark)
+
+
+def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
+    benchmarks: list[Job] = [job for name in BENCHMARKS for job in benchmark_runs(name, profile)]
+    if profile == "paper":
+        return {"03": benchmarks, "04": benchmarks}
+    statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
+    return {
+        "01": statistics,
+        "03": [CROSS_ON_SAMPLES, *benchmarks],
+        "04": [*statistics, *benchmarks],
+    }
+
+
+def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[Job]:
+    chosen = [
+        jobs for number, jobs in jobs_by_notebook(profile).items() if notebook in (None, number)
+    ]
+    return list(dict.fromkeys(job for jobs in chosen for job in jobs))
+
+
+def jobs_named(names: Sequence[str]) -> list[Job]:
+    """The jobs, of either profile, whose names start with one of these."""
+    known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
+    jobs: list[Job] = []
+    for name in names:
+        matches = [job for job in known if job.name.startswith(name)]
+        if not matches:
+            groups = ", ".join(dict.fromkeys(job.name.split("/")[0] + "/" for job in known))
+            raise EmocauseError(f"no record's name starts with {name!r}; names start with {groups}")
+        jobs += matches
+    return list(dict.fromkeys(jobs))

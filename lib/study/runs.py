@@ -1,0 +1,159 @@
+"""Training runs as jobs, and their records read back."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from emocause.cdmrc.decoding import Decoder
+from emocause.cdmrc.examples import training_examples
+from emocause.cdmrc.models import categories_of, new_reader
+from emocause.cdmrc.reader import Reader
+from emocause.cdmrc.settings import ModelSettings
+from emocause.cdmrc.training import Epoch, best_epoch, fit, remember_documents
+from emocause.data.files import load_samples, sample_file
+from study import scored
+from study.configurations import HARMONIC, Configuration
+from study.corpora import BENCHMARKS, NTUSD_FILES, Split, load_corpus, load_ntusd, load_split
+from study.downloads import pinned_hashes
+from study.records import Job, Outcome, load_record
+
+SAMPLES = "samples"  # in place of a benchmark: the sample documents, split three ways
+
+
+@dataclass(frozen=True)
+class TrainingRun(Job):
+    configuration: Configuration
+    benchmark: str
+    split: int  # from 1; also the seed
+
+    @property
+    def name(self) -> str:
+        return f"{self.configuration.name}/{self.benchmark}-{self.split:02d}"
+
+    def load_split(self) -> Split:
+        if self.benchmark != SAMPLES:
+            return load_split(self.benchmark, self.split)
+        samples = load_samples(self.configuration.model.language)
+        training = [each for number, each in enumerate(samples) if number % 5 < 3]
+        return Split(training, samples[3::5], samples[4::5], [])
+
+    def prepare(self) -> None:
+        split, model = self.load_split(), self.configuration.model
+        if model.language == "zh":
+            load_ntusd()
+        if self.benchmark != SAMPLES and model.reader == "one-pass" and model.frozen:
+            settings = ModelSettings(model.language, model.encoder, model.revision, model.layer)
+            _fill_cache(replace(settings, passage=model.passage))
+            if stretches := self.configuration.training.stretches:
+                examples = training_examples(split.training, model.passage, stretches)
+                new_reader(settings, []).remember([each.texts for each, _ in examples], True)
+
+    def compute(self, folder: Path) -> Outcome:
+        configuration, split = self.configuration, self.load_split()
+        language = configuration.model.language
+        reader = new_reader(configuration.model, categories_of(split.training), self.split)
+        word_list = load_ntusd() if language == "zh" else None
+        samples = load_samples(language)
+        remember_documents(reader, [*split.test, *samples], progress=False)
+
+        # Fine-tuning takes hours, so it resumes by the epoch. A frozen run just starts again.
+        key = hashlib.sha256(repr(self).encode()).hexdigest()[:12]
+        checkpoint = folder / f"{self.name}.{key}.checkpoint.partial"
+        audit_file = checkpoint.with_suffix(".audit.partial")
+        resumes = not configuration.model.frozen
+        audit = json.loads(audit_file.read_bytes()) if resumes and audit_file.exists() else {}
+
+        def watch_test_part(epoch: Epoch) -> None:
+            documents = scored.scored_predictions(reader, split.test)
+            decoders = {"configured": configuration.decoder, "harmonic": HARMONIC}
+            audit[str(epoch.number)] = {
+                name: asdict(scored.score(documents, decoder)) for name, decoder in decoders.items()
+            }
+            if resumes:
+                audit_file.parent.mkdir(parents=True, exist_ok=True)
+                audit_file.write_text(json.dumps(audit))
+
+        history = fit(
+            reader,
+            split.training,
+            split.development,
+            replace(configuration.training, seed=self.split),
+            configuration.decoder,
+            progress=resumes,
+            checkpoint=checkpoint if resumes else None,
+            after_epoch=watch_test_part,
+        )
+        parts = {"development": split.development, "test": split.test, SAMPLES: samples}
+        result = {
+            "seed": self.split,
+            "encoder_revision": reader.encoder.revision,
+            "head_parameters": sum(each.numel() for each in reader.head_parameters()),
+            "training_documents": len(split.training),
+            "history": [asdict(epoch) for epoch in history],
+            "chosen_epoch": best_epoch(history).number,
+            "audit_only_test_scores": audit,
+            "predictions": {
+                name: scored.to_json(scored.scored_predictions(reader, documents, word_list))
+                for name, documents in parts.items()
+            },
+        }
+        files = [*split.files, *(NTUSD_FILES if word_list else [])]
+        hashes = {name: pinned_hashes()[name] for name in files}
+        hashes[f"samples/{language}"] = file_hash(sample_file(language))
+        self.keep(reader, result, folder)
+        checkpoint.unlink(missing_ok=True)
+        audit_file.unlink(missing_ok=True)
+        return Outcome(result, hashes)
+
+    def keep(self, reader: Reader, result: dict[str, Any], folder: Path) -> None:
+        """A benchmark run keeps no weights."""
+
+    def headline(self, result: dict[str, Any]) -> dict[str, float]:
+        documents = scored.from_json(result["predictions"]["test"])
+        return {"test pair F1": scored.score(documents, self.configuration.decoder).pair.f1}
+
+
+def file_hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def _fill_cache(settings: ModelSettings) -> None:
+    remember_documents(new_reader(settings, []), load_corpus(settings.language), progress=True)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A training run's record, typed. Test scores by epoch are left out: they serve the audit."""
+
+    job: TrainingRun
+    provenance: dict[str, Any]
+    history: list[Epoch]
+    chosen_epoch: int
+    head_parameters: int
+    predictions: dict[str, list[scored.ScoredDocument]]
+
+    @property
+    def decoder(self) -> Decoder:
+        return self.job.configuration.decoder
+
+
+def load_run(job: TrainingRun, folder: Path | None = None) -> Run:
+    record = load_record(job, folder)
+    result = record.result
+    return Run(
+        job,
+        record.provenance,
+        [Epoch(**epoch) for epoch in result["history"]],
+        result["chosen_epoch"],
+        result["head_parameters"],
+        {name: scored.from_json(table) for name, table in result["predictions"].items()},
+    )
+
+
+def on_every_split(configuration: Configuration, benchmark: str) -> list[TrainingRun]:
+    splits = range(1, BENCHMARKS[benchmark].splits + 1)
+    return [TrainingRun(configuration, benchmark, split) for split in splits]

@@ -1,0 +1,34 @@
+"""The runs that make the shipped models."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from emocause.cdmrc.models import WEIGHTS, save_model
+from emocause.cdmrc.reader import Reader
+from emocause.data.document import Language
+from emocause.extractor import SHIPPED_MODELS
+from study import configurations
+from study.records import COMMITTED_RUNS
+from study.runs import TrainingRun, file_hash
+
+SHIPPED_FROM: dict[Language, str] = {"zh": "zh20", "en": "en10"}
+
+
+def model_folder(language: Language, runs: Path) -> Path:
+    """Only a committed record's model goes into the package."""
+    committed = runs.resolve() == COMMITTED_RUNS.resolve()
+    return (SHIPPED_MODELS if committed else runs / "models") / language
+
+
+@dataclass(frozen=True)
+class ShippedRun(TrainingRun):
+    def keep(self, reader: Reader, result: dict[str, Any], folder: Path) -> None:
+        home = model_folder(self.configuration.model.language, folder)
+        about = {"record": self.name, "training_documents": result["training_documents"]}
+        save_model(home, reader, self.configuration.decoder, about)
+        result["weights_sha256"] = file_hash(home / WEIGHTS)
+
+
+def shipped_run(language: Language) -> ShippedRun:
+    return ShippedRun(configurations.shipped(language), SHIPPED_FROM[language], 1)
