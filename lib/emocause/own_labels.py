@@ -10,7 +10,7 @@ from pathlib import Path
 
 from emocause.cdmrc.decoding import Decoder, Strategy
 from emocause.cdmrc.encoder import Encoder
-from emocause.cdmrc.inference import passages
+from emocause.cdmrc.examples import training_spans
 from emocause.cdmrc.metrics import Scores
 from emocause.cdmrc.models import (
     categories_of,
@@ -19,7 +19,7 @@ from emocause.cdmrc.models import (
     save_model,
 )
 from emocause.cdmrc.reader import Reader
-from emocause.cdmrc.recipes import DECODER, everyday_model, everyday_training
+from emocause.cdmrc.recipes import RECIPES
 from emocause.cdmrc.training import best_epoch, fit, score_reader
 from emocause.data.document import LANGUAGES, Document, Language, free_cuts
 from emocause.data.files import InputFile
@@ -72,13 +72,13 @@ def train(
     reader, decoder = _first_reader(language, start_from, encoder, categories_of(training), seed)
     warn_of_wrong_script((each.text for each in documents), reader.settings.language)
     _warn_of_distant_pairs(training, reader.settings.passage)
-    settings = replace(everyday_training(), seed=seed)
+    settings = replace(RECIPES[reader.settings.language].training, seed=seed)
     if len(training) < 20 * settings.batch_size:
         settings = replace(settings, batch_size=4)
     if start_from is not None:
         settings = replace(settings, learning_rate=_CONTINUED_LEARNING_RATE)
     elif epochs is None:
-        count = sum(len(passages(len(each.clauses), reader.settings.passage)) for each in training)
+        count = sum(len(training_spans(each, reader.settings.passage)) for each in training)
         epochs = max(settings.epochs, min(_LEAST_STEPS * settings.batch_size // count, 30))
     settings = replace(settings, epochs=epochs or settings.epochs)
 
@@ -168,18 +168,18 @@ def _first_reader(
         return continued_reader(start._reader, categories, seed), start._decoder
     if language is None or language not in LANGUAGES:
         raise EmocauseError(f"the language must be 'en' or 'zh' (--language), not {language!r}")
-    settings = everyday_model(language)
+    settings = RECIPES[language].model
     if encoder:
         # The top layers serve the pretraining task; like the default, stop at five sixths.
         layer = max(round(Encoder(encoder).depth * 5 / 6), 1)
         name = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
         settings = replace(settings, encoder=name, revision=None, layer=layer)
-    return new_reader(settings, categories, seed), DECODER
+    return new_reader(settings, categories, seed), RECIPES[language].decoder
 
 
 def _warn_of_distant_pairs(documents: Sequence[Document], passage: int | None) -> None:
     for document in documents:
-        spans = [window.span for window in passages(len(document.clauses), passage)]
+        spans = training_spans(document, passage)
         for label in document.labels:
             if not any(label.emotion in span and label.cause in span for span in spans):
                 warnings.warn(

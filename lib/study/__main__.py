@@ -8,6 +8,7 @@ from typing import get_args
 from emocause.errors import EmocauseError
 from study.corpora import BENCHMARKS, export_part
 from study.notebooks import execute_notebooks, notebook_number
+from study.output import refresh_manual
 from study.plan import Profile, all_jobs, jobs_named
 from study.records import ROOT, runs_folder
 from study.retrain import retrain
@@ -49,6 +50,7 @@ def main() -> None:
         parser.error("--profile goes with --retrain")
     else:
         execute_notebooks(options.only)
+        refresh_manual()
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from emocause.cdmrc.decoding import Decoder
-from emocause.cdmrc.recipes import DECODER, ENCODERS, everyday_model, everyday_training
+from emocause.cdmrc.recipes import ENCODERS, RECIPES
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.data.document import Language
 
@@ -36,7 +36,7 @@ def one_pass(language: Language) -> Configuration:
 
 def shipped(language: Language) -> Configuration:
     """For ordinary text: it reads in passages, and has seen stretches without an emotion."""
-    return Configuration("shipped", everyday_model(language), everyday_training(), DECODER)
+    return Configuration("shipped", *RECIPES[language])
 
 
 def paper(language: Language) -> Configuration:

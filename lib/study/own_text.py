@@ -11,6 +11,7 @@ from emocause.cdmrc.metrics import Score, score_pairs
 from emocause.cdmrc.models import WEIGHTS
 from emocause.data.document import Document, Language
 from emocause.extractor import SHIPPED_MODELS, Extractor
+from emocause.result import Result
 from study.corpora import load_split
 from study.downloads import pinned_hashes
 from study.prose import Prose, as_typed
@@ -20,6 +21,7 @@ from study.shipped import SHIPPED_FROM
 
 Part = Literal["development", "test"]
 Pairs = set[tuple[int, int]]
+THRESHOLDS = (0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)
 
 
 def neutral_file(language: Language) -> Path:
@@ -53,22 +55,37 @@ class OwnTextChecks(Job):
         gold = [{label.pair for label in document.labels} for document in documents]
         prose = [as_typed(document, self.language) for document in documents]
         untidy = [as_typed(document, self.language, untidy=True) for document in documents]
+        pre_cut = extractor.extract_many(document.texts for document in documents)
         found = {
-            "pre-cut": [
-                {(pair.emotion.index, pair.cause.index) for pair in result.pairs}
-                for result in extractor.extract_many(document.texts for document in documents)
-            ],
+            "pre-cut": list(map(_indices, pre_cut)),
             "prose": each_alone(extractor, prose),
             "untidy prose": each_alone(extractor, untidy),
             "one long text": in_one_text(extractor, prose),
         }
+        neutral = neutral_texts(self.language, self.part)
+        stretches = extractor.extract_many(emotionless_stretches(documents))
+        features = extractor._reader.keywords.features
+        without_keyword = [
+            each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))
+        ]
         result = {
             "pairs": {name: asdict(total(pairs, gold)) for name, pairs in found.items()},
             "kept_in_long_text": asdict(total(found["one long text"], found["prose"])),
             "false_alarms": {
-                "stretches": false_alarms(extractor, emotionless_stretches(documents)),
-                "neutral": false_alarms(extractor, neutral_texts(self.language, self.part)),
+                "stretches": _counted(stretches),
+                "keyword-free stretches": _counted(without_keyword),
+                "neutral": _counted(extractor.extract_many(neutral)),
             },
+            "by_threshold": [
+                {
+                    "threshold": value,
+                    "pairs": asdict(
+                        total([_indices(each.decode(threshold=value)) for each in pre_cut], gold)
+                    ),
+                    "stretches": _counted([each.decode(threshold=value) for each in stretches]),
+                }
+                for value in THRESHOLDS
+            ],
         }
         hashes = {name: pinned_hashes()[name] for name in split.files}
         hashes["neutral"] = file_hash(neutral_file(self.language))
@@ -89,8 +106,11 @@ def emotionless_stretches(documents: Sequence[Document]) -> list[tuple[str, ...]
     return [each.texts[run.start : run.stop] for each, run in runs if len(run) >= 2]
 
 
-def false_alarms(extractor: Extractor, texts: Sequence[str | Sequence[str]]) -> dict[str, int]:
-    results = extractor.extract_many(texts)
+def _indices(result: Result) -> Pairs:
+    return {(pair.emotion.index, pair.cause.index) for pair in result.pairs}
+
+
+def _counted(results: Sequence[Result]) -> dict[str, int]:
     return {"texts": len(results), "alarms": sum(bool(result.pairs) for result in results)}
 
 

@@ -8,8 +8,11 @@ from emocause.errors import EmocauseError
 from study import configurations
 from study.corpora import BENCHMARKS
 from study.corpus_statistics import CorpusStatistics
+from study.own_text import OwnTextChecks
 from study.records import Job
 from study.runs import SAMPLES, TrainingRun, on_every_split
+from study.scaling import LongText
+from study.shipped import SHIPPED_FROM, shipped_run
 
 Profile = Literal["laptop", "paper"]
 _CONFIGURATION: dict[Profile, Callable[[Language], configurations.Configuration]] = {
@@ -18,6 +21,7 @@ _CONFIGURATION: dict[Profile, Callable[[Language], configurations.Configuration]
 }
 
 CROSS_ON_SAMPLES = TrainingRun(configurations.small_cross(), SAMPLES, 1)
+LONG_TEXTS = [LongText(language, size) for language in LANGUAGES for size in (100_000, 1_000_000)]
 
 
 def benchmark_runs(benchmark: str, profile: Profile = "laptop") -> list[TrainingRun]:
@@ -29,10 +33,15 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     if profile == "paper":
         return {"03": benchmarks, "04": benchmarks}
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
+    shipped: list[Job] = [shipped_run(language) for language in LANGUAGES]
+    for language, benchmark in SHIPPED_FROM.items():
+        shipped += [benchmark_runs(benchmark)[0], OwnTextChecks(language, "development")]
+        shipped += [OwnTextChecks(language, "test")]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *benchmarks],
         "04": [*statistics, *benchmarks],
+        "06": [*shipped, *LONG_TEXTS],
     }
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -45,11 +46,10 @@ class TrainingRun(Job):
         if model.language == "zh":
             load_ntusd()
         if self.benchmark != SAMPLES and model.reader == "one-pass" and model.frozen:
-            settings = ModelSettings(model.language, model.encoder, model.revision, model.layer)
-            _fill_cache(replace(settings, passage=model.passage))
+            _fill_cache(model)
             if stretches := self.configuration.training.stretches:
                 examples = training_examples(split.training, model.passage, stretches)
-                new_reader(settings, []).remember([each.texts for each, _ in examples], True)
+                new_reader(model, []).remember([each.texts for each, _ in examples], True)
 
     def compute(self, folder: Path) -> Outcome:
         configuration, split = self.configuration, self.load_split()
@@ -122,7 +122,10 @@ def file_hash(path: Path) -> str:
 
 @cache
 def _fill_cache(settings: ModelSettings) -> None:
-    remember_documents(new_reader(settings, []), load_corpus(settings.language), progress=True)
+    # Long training documents are cut their own way, so only whole documents are shared.
+    corpus = load_corpus(settings.language)
+    whole = [each.texts for each in corpus if len(each.clauses) <= (settings.passage or math.inf)]
+    new_reader(settings, []).remember(whole, progress=True)
 
 
 @dataclass(frozen=True)

@@ -4,24 +4,34 @@ import random
 from collections.abc import Sequence
 from itertools import groupby
 
-from emocause.cdmrc.inference import passages
 from emocause.cdmrc.reader import Example
+from emocause.cdmrc.windows import windows
 from emocause.data.document import Document
 
 LONGEST_STRETCH = 8
+
+
+def training_spans(document: Document, passage: int | None) -> list[range]:
+    clauses = len(document.clauses)
+    return [window.span for window in windows(clauses, passage or clauses, margin=4)]
 
 
 def training_examples(
     documents: Sequence[Document], passage: int | None, stretches: float
 ) -> list[Example]:
     examples = []
+    # Documents may overlap, each labelling one emotion of the text that they share.
+    emotional = {each.texts[label.emotion] for each in documents for label in each.labels}
     for source in documents:
-        spans = [window.span for window in passages(len(source.clauses), passage)]
+        spans = training_spans(source, passage)
         cut = [source.stretch(span.start, span.stop) for span in spans]
         # Seeded by the text, so that every run meets the same stretches in the cache.
         rng = random.Random(source.text)
         if source.labels and rng.random() < stretches:
-            cut += [*_without_emotion(source, rng), *_around_emotion(source, rng)]
+            cut += [
+                each for each in _without_emotion(source, rng) if emotional.isdisjoint(each.texts)
+            ]
+            cut += _around_emotion(source, rng)
         examples += [Example(document, source) for document in cut]
     return examples
 

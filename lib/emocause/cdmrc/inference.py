@@ -1,5 +1,6 @@
 """Algorithm 2 up to the probabilities: ask the first turn, then the second about its answers."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -11,31 +12,33 @@ from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.encoder import by_budget
 from emocause.cdmrc.queries import TURNS, Kind, Query, each_direction
 from emocause.cdmrc.reader import Reader
+from emocause.cdmrc.settings import ModelSettings
 from emocause.cdmrc.states import Clauses
-from emocause.cdmrc.windows import Window, windows
+from emocause.cdmrc.windows import windows
 
 # A clause below this in the first turn gets no second turn, and a pair below it is not kept.
 FLOOR = 0.02
-PASSAGE_MARGIN = 4  # clauses that an emotion clause has on either side, at the least
+OVERLAP = 4  # clauses no further apart than this always share a passage
 CHARACTERS_PER_BATCH = 8000
 
 
-def passages(clauses: int, size: int | None) -> list[Window]:
-    """The overlapping runs of clauses in which a document is read."""
-    size = size or clauses
-    return windows(clauses, size, PASSAGE_MARGIN) if clauses else []
+def reading_spans(clauses: int, settings: ModelSettings) -> list[range]:
+    """The runs of clauses in which a document is read: one, unless it is long."""
+    if settings.passage is None or clauses <= settings.passage:
+        return [range(clauses)] if clauses else []
+    size = settings.short_passage or settings.passage
+    return [window.span for window in windows(clauses, size, OVERLAP // 2)]
 
 
 def predict(
     reader: Reader, documents: Sequence[Clauses], progress: bool = False
 ) -> list[Prediction]:
-    """A pair is taken from the one passage that owns its emotion clause."""
-    parts = [
-        (number, window)
-        for number, clauses in enumerate(documents)
-        for window in passages(len(clauses), reader.settings.passage)
+    spans = [reading_spans(len(clauses), reader.settings) for clauses in documents]
+    texts = [
+        clauses[span.start : span.stop]
+        for clauses, each in zip(documents, spans, strict=True)
+        for span in each
     ]
-    texts = [documents[number][span.start : span.stop] for number, (span, _) in parts]
     sizes = [sum(len(clause) + 1 for clause in clauses) for clauses in texts]
     found: dict[int, Prediction] = {}
     reader.eval()
@@ -45,19 +48,31 @@ def predict(
         for batch in by_budget(sizes, CHARACTERS_PER_BATCH):
             found.update(zip(batch, _two_turns(reader, [texts[at] for at in batch]), strict=True))
             bar.update(len(batch))
+    in_order = map(found.pop, range(len(texts)))
+    return [_merged([(span, next(in_order)) for span in each]) for each in spans]
 
-    merged = [Prediction() for _ in documents]
-    for index, (number, (span, owned)) in enumerate(parts):
-        whole, part = merged[number], found.pop(index)
-        kept = slice(owned.start - span.start, owned.stop - span.start)
-        whole.emotions += part.emotions[kept]
-        whole.causes += part.causes[kept]
-        whole.candidates += [
-            replace(pair, emotion=pair.emotion + span.start, cause=pair.cause + span.start)
-            for pair in part.candidates
-            if pair.emotion + span.start in owned
-        ]
-    return merged
+
+def _merged(parts: list[tuple[range, Prediction]]) -> Prediction:
+    """An emotion clause takes all its pairs from the passage that gives it the best one.
+
+    Models learn that a document has about one pair, so a strong emotion mutes the others in its
+    passage. In some other passage they have their turn.
+    """
+    readings: dict[int, list[tuple[float, float, list[Candidate]]]] = defaultdict(list)
+    causes: dict[int, float] = defaultdict(float)
+    for span, part in parts:
+        for at, index in enumerate(span):
+            pairs = [
+                replace(pair, emotion=index, cause=span[pair.cause])
+                for pair in part.candidates
+                if pair.emotion == at
+            ]
+            best = max((pair.score() for pair in pairs), default=0.0)
+            readings[index].append((best, part.emotions[at], pairs))
+            causes[index] = max(causes[index], part.causes[at])
+    chosen = [max(each, key=lambda reading: reading[:2]) for each in readings.values()]
+    candidates = [pair for _, _, pairs in chosen for pair in pairs]
+    return Prediction([emotion for _, emotion, _ in chosen], list(causes.values()), candidates)
 
 
 _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability, category

@@ -1,5 +1,7 @@
 """The settings behind the shipped models, which `emocause train` also starts from."""
 
+from typing import NamedTuple
+
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.data.document import Language
@@ -8,13 +10,24 @@ ENCODERS: dict[Language, tuple[str, str]] = {
     "zh": ("google-bert/bert-base-chinese", "8f23c25b06e129b6c986331a13d8d025a92cf0ea"),
     "en": ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
 }
-_PASSAGE: dict[Language, int] = {"zh": 24, "en": 16}
-DECODER = Decoder("mean", 0.35)
 
 
-def everyday_model(language: Language) -> ModelSettings:
-    return ModelSettings(language, *ENCODERS[language], layer=10, passage=_PASSAGE[language])
+class Recipe(NamedTuple):
+    model: ModelSettings
+    training: TrainingSettings
+    decoder: Decoder
 
 
-def everyday_training() -> TrainingSettings:
-    return TrainingSettings(epochs=4, batch_size=16, stretches=0.5)
+# Chosen on the development part of each corpus's split 1.
+RECIPES: dict[Language, Recipe] = {
+    "zh": Recipe(
+        ModelSettings("zh", *ENCODERS["zh"], layer=10, passage=24, short_passage=12),
+        TrainingSettings(learning_rate=1e-3, stretches=1.0),
+        Decoder("mean", 0.45),
+    ),
+    "en": Recipe(
+        ModelSettings("en", *ENCODERS["en"], layer=10, passage=16, short_passage=8),
+        TrainingSettings(learning_rate=6e-4, stretches=0.25),
+        Decoder("mean", 0.35),
+    ),
+}

@@ -19,7 +19,8 @@ class ModelSettings:
     directions: Directions = "both"
     keywords: bool = True  # one-pass reader only
     dropout: float = 0.2
-    passage: int | None = None  # a longer document is read this many clauses at a time
+    passage: int | None = None  # the most clauses that are read or trained on at a time
+    short_passage: int | None = None  # a longer document is read this many clauses at a time
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
-from emocause.cdmrc.inference import passages, predict
+from emocause.cdmrc.inference import predict, reading_spans
 from emocause.cdmrc.losses import answer_losses, category_loss, l2_penalty
 from emocause.cdmrc.metrics import Scores, score_documents
 from emocause.cdmrc.queries import Instance, Kind, Query, training_instances
@@ -55,7 +55,7 @@ def remember_documents(reader: Reader, documents: Sequence[Document], progress: 
     texts = [
         document.texts[span.start : span.stop]
         for document in documents
-        for span, _ in passages(len(document.clauses), reader.settings.passage)
+        for span in reading_spans(len(document.clauses), reader.settings)
     ]
     reader.remember(texts, progress)
 
@@ -74,7 +74,8 @@ def fit(
     """Train `reader` and leave it at its best epoch. With a `checkpoint`, resume from it."""
     examples = training_examples(training, reader.settings.passage, settings.stretches)
     documents = [example.document for example in examples]
-    remember_documents(reader, [*documents, *development], progress)
+    reader.remember([document.texts for document in documents], progress)
+    remember_documents(reader, development, progress)
     reader.prepare(examples)
 
     steps = settings.epochs * len(_batches(reader, documents, settings, epoch=1))

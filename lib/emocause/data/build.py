@@ -1,5 +1,7 @@
 """Documents from what users give: running text, clauses, or an object of the JSON Lines format."""
 
+import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -55,8 +57,8 @@ def with_json_pairs(document: Document, pairs: Any) -> Document:
     labels = []
     for pair in pairs:
         fields: Mapping[str, Any] = pair if isinstance(pair, dict) else {}
-        emotion, cause = fields.get("emotion"), fields.get("cause")
-        if type(emotion) is not int or type(cause) is not int:
+        emotion, cause = whole_number(fields.get("emotion")), whole_number(fields.get("cause"))
+        if emotion is None or cause is None:
             raise EmocauseError(
                 f'document {document.id!r}: a pair is written {{"emotion": 1, "cause": 0}}, '
                 f"with clause indices from 0, not {str(pair)[:60]}"
@@ -65,9 +67,16 @@ def with_json_pairs(document: Document, pairs: Any) -> Document:
     return replace(document, labels=tuple(labels))
 
 
+def whole_number(value: Any) -> int | None:
+    """2, 2.0 and "2" are all 2, as tables and their exports write it either way."""
+    match = re.fullmatch(r"\[?(-?\d{1,9})(?:[.,]0+)?\]?", str(value).strip())
+    return int(match[1]) if match else None
+
+
 def user_label(emotion: int, cause: int, category: Any, keyword: Any) -> Label:
-    """ "Fear " and "fear" are one category, and a blank is none."""
+    """Case and a stray full stop make no new category, and a blank is none."""
     category, keyword = (
-        "" if value is None else str(value).strip() for value in (category, keyword)
+        unicodedata.normalize("NFKC", "" if value is None else str(value)).strip().rstrip(".。")
+        for value in (category, keyword)
     )
     return Label(emotion, cause, category.lower() or None, keyword or None)

@@ -17,6 +17,7 @@ from emocause.data.tables import Record, delimited_records, same_name, workbook_
 from emocause.errors import EmocauseError, located
 from emocause.paths import ASSETS
 
+FORMAT_VERSION = 1  # of JSON Lines documents; an object without "format_version" is version 1
 _JSON_LINES = (".jsonl", ".ndjson")
 SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", *_JSON_LINES)
 
@@ -143,6 +144,8 @@ def _json_records(file: TextIO) -> Iterator[Record]:
             ) from error
         if not isinstance(values, dict):
             raise EmocauseError(f'line {number}: expected an object such as {{"text": "..."}}')
+        if values.pop("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise EmocauseError(f"line {number}: written by a newer emocause; upgrade to read it")
         if values:
             yield f"line {number}", values
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from emocause.data.build import build_document, user_label
+from emocause.data.build import build_document, user_label, whole_number
 from emocause.data.document import Clause, Document, Label, free_cuts
 from emocause.data.tables import Record, same_name
 from emocause.errors import EmocauseError, located
@@ -63,7 +63,7 @@ def documents_from_pair_table(records: Iterable[Record], text_column: str) -> li
     found: dict[tuple[str, str, str], tuple[Document, int, list[Label]]] = {}
     key = None
     for place, values in records:
-        row = {same_name(name): _from_text_cell(value) for name, value in values.items()}
+        row = {_key(name): _from_text_cell(value) for name, value in values.items()}
         with located(place):
             for role in ROLES:
                 if f"{role}_index" not in row and f"{role}_text" not in row:
@@ -71,7 +71,7 @@ def documents_from_pair_table(records: Iterable[Record], text_column: str) -> li
                         f"labels need a column {role}_index or {role}_text, as in the CSV that "
                         "'emocause extract' writes"
                     )
-            id, text = row.get("id", "").strip(), row[same_name(text_column)]
+            id, text = row.get("id", "").strip(), row[_key(text_column)]
             # A row inserted for one more pair need not repeat the text of the row above it.
             if text.strip() or key is None or id not in ("", key[0]):
                 key = id, text, row.get("text_start", "").strip().lstrip("0")
@@ -80,6 +80,10 @@ def documents_from_pair_table(records: Iterable[Record], text_column: str) -> li
             document, first, labels = found[key]
             labels += _labels(document, first, row)
     return [replace(document, labels=tuple(labels)) for document, _, labels in found.values()]
+
+
+def _key(column: str) -> str:
+    return same_name(column).replace(" ", "_")
 
 
 def _document(id: str, text: str, listing: str) -> tuple[Document, int]:
@@ -150,7 +154,6 @@ def _clause_with(
 
 def _integer(row: dict[str, Any], column: str) -> int | None:
     cell = row.get(column, "").strip()
-    match = re.fullmatch(r"\[?(-?\d{1,9})(?:[.,]0+)?\]?", cell)
-    if cell and not match:
+    if cell and whole_number(cell) is None:
         raise EmocauseError(f"{column} must be a whole number, not {cell[:40]!r}")
-    return int(match[1]) if match else None
+    return whole_number(cell)

@@ -47,20 +47,25 @@ def delimited_records(lines: Iterator[str], text_column: str) -> Iterator[Record
 
 
 def _parse(lines: Iterable[str], delimiter: str, skipped: int) -> Iterator[Cells]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    latest = ""
+    watched = (latest := line for line in lines)
+    reader = csv.reader(watched, delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
-        place = f"line {skipped + reader.line_num + 1}"
+        first = reader.line_num + 1
+        place = f"line {skipped + first}"
         try:
             cells = next(reader, None)
         except csv.Error as error:
             if "field limit" in str(error):
-                cause = f"a cell has more than {MAX_CHARACTERS:,} characters, the limit"
-            else:
-                cause = (
-                    "a quotation mark is unbalanced; put the whole cell in quotes and double "
-                    "those inside it"
-                )
-            raise EmocauseError(f"{place}: {cause}") from error
+                limit = f"a cell has more than {MAX_CHARACTERS:,} characters, the limit"
+                raise EmocauseError(f"{place}: {limit}") from error
+            if delimiter not in ("\t", _NO_DELIMITER) or reader.line_num > first:
+                raise EmocauseError(
+                    f"{place}: a quotation mark is out of place; put the whole cell in quotes "
+                    "and double those inside it"
+                ) from error
+            # Where text cannot hold the separator, people leave quotes as typed: "No," she said
+            cells = latest.rstrip("\n").split(delimiter)
         if cells is None:
             return
         yield place, cells

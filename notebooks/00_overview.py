@@ -1,0 +1,49 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # What is felt here, and why?
+#
+# `emocause` finds the **emotion clauses** of a text and the **cause clauses** behind them. The task
+# is called emotion-cause pair extraction, and the method is CD-MRC (Cheng et al., ACM TOIS 2023).
+
+# %% tags=["nbval-ignore-output"]
+from emocause import Extractor
+from study.output import show_table
+from study.plan import all_jobs
+from study.tables import provenance_table
+
+result = Extractor.load("en").extract("Mia lost her passport, so she was terrified.")
+assert [(pair.emotion.index, pair.cause.index) for pair in result.pairs] == [(1, 0)]
+result
+
+# %% [markdown]
+# ## The notebooks
+#
+# Tables go to `results/tables/` and figures to `figures/`. A number in a name is the paper's.
+#
+# | Notebook | Its question | Its output |
+# |---|---|---|
+# | [01 Data](01_data.ipynb) | What is in the corpora? | `cdmrc_table01_*`, `cdmrc_data_*` |
+# | [02 Method](02_method.ipynb) | How is a pair found? | `cdmrc_figure2_*`, `cdmrc_figure3_*` |
+# | [03 Training](03_training.ipynb) | Do both readers learn? | `cdmrc_training_*` |
+# | [04 Results](04_results.ipynb) | How good is it? | `cdmrc_table02_*` to `cdmrc_table04_*` |
+# | [05 Demo](05_demo.ipynb) | What does it find in my text? | the widget |
+# | [06 Own text](06_own_text.ipynb) | Does it hold up on ordinary prose? | `shipped_*` |
+# | [07 Own labels](07_own_labels.ipynb) | How do I train it? | a model folder |
+#
+# ## Where the numbers come from
+#
+# No notebook needs a corpus. Whatever does is computed once into a **record** under
+# `results/runs/`, which holds the settings, the commit, the data's hashes and the scored
+# predictions. `./run_all.sh --retrain` computes them all again and reports the differences.
+
+# %%
+show_table(provenance_table(all_jobs()))

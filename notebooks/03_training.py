@@ -1,0 +1,79 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Do both readers learn?
+#
+# One trainer serves both: AdamW, a warm-up and then a linear decay, and of all epochs the one that
+# scores best on development data.
+#
+# ## A live run
+#
+# The one-pass reader with a small frozen encoder, on part of the English samples (model-labelled).
+# So few documents show that the machinery works, and nothing about accuracy.
+
+# %%
+from emocause.cdmrc.models import categories_of, new_reader
+from emocause.cdmrc.training import fit, score_reader
+from study import configurations, plots, tables
+from study.output import save_figure, save_table, say
+from study.plan import CROSS_ON_SAMPLES
+from study.runs import SAMPLES, load_run
+from study.scored import score
+
+small, split = configurations.small_one_pass(), CROSS_ON_SAMPLES.load_split()
+reader = new_reader(small.model, categories_of(split.training))
+history = fit(reader, split.training, split.development, small.training, small.decoder)
+assert history[-1].dual_loss < history[0].dual_loss / 2
+
+# %% [markdown]
+# ## The cross reader
+#
+# The paper's model, with the same small encoder fine-tuned on the same documents. It takes
+# minutes, so it comes from a record.
+
+# %%
+cross = load_run(CROSS_ON_SAMPLES)
+curves = {"One-pass, loss per document": [history], "Cross, loss per query": [cross.history]}
+save_figure(plots.learning_curves(curves, "One run each on the samples"), "cdmrc_training_samples")
+
+# %% tags=["nbval-ignore-output"]
+trained_on = {document.id for document in split.training}
+seen = [document for document in cross.predictions[SAMPLES] if document.id in trained_on]
+cross_f1 = score(seen, cross.decoder).pair.f1
+assert cross_f1 > 0.5
+say(
+    f"On the {len(seen)} training documents the cross reader reaches a pair F1 of {cross_f1:.2f}",
+    f"and the one-pass reader {score_reader(reader, split.training, small.decoder).pair.f1:.2f}.",
+    f"On {len(split.test)} unseen ones they reach",
+    f"{score(cross.predictions['test'], cross.decoder).pair.f1:.2f} and",
+    f"{score_reader(reader, split.test, small.decoder).pair.f1:.2f}.",
+)
+
+# %% [markdown]
+# ## The recorded runs on the benchmarks
+
+# %%
+runs = tables.load_benchmark_runs()
+save_figure(plots.benchmark_curves(runs), "cdmrc_training_curves")
+
+# %%
+cost = tables.cost_table(runs)
+save_table(cost, "cdmrc_training_cost")
+
+# %%
+every_run = [run for each in runs.values() for run in each]
+lowest = min(run.history[run.chosen_epoch - 1].development_f1 for run in every_run)
+say(
+    f"Of {len(every_run)} runs, the weakest has a development F1 of {lowest:.3f}, so",
+    "none collapsed." if lowest > 0.4 else "**at least one collapsed**.",
+    f"With the encoder's states cached, the slowest took {cost['most seconds'].max()} seconds and",
+    f"the largest {cost['most MB'].max() / 1000:.1f} GB.",
+)

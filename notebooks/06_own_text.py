@@ -1,0 +1,76 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Do the shipped models hold up on ordinary text?
+#
+# Benchmark documents are short, come already cut, and always have a pair. People's text is none of
+# these. Each shipped model was trained on split 1's training part alone; its test part is unseen.
+
+# %%
+from study import shipped_tables
+from study.output import save_table, say
+
+save_table(shipped_tables.scores_table(), "shipped_scores", decimals=3)
+
+# %% [markdown]
+# ## Prose
+#
+# We put punctuation back into the test documents and let the library cut them. *Untidy* prose is
+# also hard-wrapped and, in Chinese, in traditional script with half-width marks. *One long text*
+# joins all the documents as paragraphs; *kept* is the share of the pairs found in a document alone
+# that are found there too.
+
+# %%
+prose = shipped_tables.prose_table()
+save_table(prose, "shipped_prose", decimals=3)
+
+# %% [markdown]
+# ## Text without emotion
+#
+# A false alarm is a text that gets any pair. *Stretches* are the runs of two or more clauses in the
+# test documents that hold no labelled emotion. *Neutral* texts are model-labelled instructions,
+# notices and reports, about a third of them with "because".
+
+# %%
+alarms = shipped_tables.false_alarm_table()
+save_table(alarms, "shipped_false_alarms", decimals=3)
+
+# %% [markdown]
+# To learn this, the shipped models also train on such stretches of their training documents. What
+# does that cost on documents that do have a pair?
+
+# %%
+price = shipped_tables.price_table()
+save_table(price, "shipped_price", decimals=3)
+
+# %% [markdown]
+# ## Long text
+#
+# One document of sample paragraphs, timed after the model has loaded.
+
+# %%
+long_text = shipped_tables.long_text_table()
+save_table(long_text, "shipped_long_text")
+
+# %% [markdown]
+# ## What the numbers say
+
+# %%
+gap = (prose["F1, prose"] - prose["F1, pre-cut"]).abs().max()
+growth = long_text.groupby("model")[["characters", "seconds"]].agg(lambda v: v.max() / v.min())
+assert len(prose) == len(price) == len(growth) == 2
+say(
+    f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
+    f"{prose['pairs kept in the long text'].min():.0%} of a passage's pairs are kept. The highest",
+    f"false-alarm rate is {alarms['rate'].max():.1%}, and the worst change in development F1 is",
+    f"{price['change'].min():+.3f}. {growth['characters'].max():.0f} times the text takes at most",
+    f"{growth['seconds'].max():.1f} times as long, in {long_text['peak MB'].max() / 1000:.1f} GB.",
+)

@@ -1,0 +1,111 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+
+from emocause import Extractor
+from emocause.data.files import sample_file
+
+SURVEY = (
+    "Survey\nID;Answer;Team\n007;Mia lost her passport, so she was terrified.;<i>x\n8;;y\n"
+    "9;=1+1 <script>;z\n"
+)
+
+
+@pytest.fixture
+def extract(cli, tmp_path):
+    (tmp_path / "in.csv").write_text(SURVEY)
+    fixed = ["extract", tmp_path / "in.csv", "--model", "en", "--text-column", "answer"]
+    return lambda *more: cli(*fixed, *more)
+
+
+def test_json_lines_on_standard_output_and_progress_on_standard_error(extract):
+    status, out, err = extract()
+    first, empty, _ = objects = [json.loads(line) for line in out.splitlines()]
+    assert (status, [each["id"] for each in objects]) == (0, ["007", "8", "9"])
+    assert [(pair["emotion"], pair["cause"]) for pair in first["pairs"]] == [(1, 0)]
+    assert empty == {"id": "8", "text": "", "clauses": [], "pairs": []}
+    assert "3/3" in err
+    assert json.loads(extract("--threshold", "1")[1].splitlines()[0])["pairs"] == []
+
+
+def test_csv_for_excel(extract, tmp_path):
+    extract("--output", out := tmp_path / "out.csv")
+    assert out.read_bytes().startswith(b"\xef\xbb\xbfid,text,Team,")
+    with out.open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["id"], row["Team"], row["pair_category"]) for row in csv.DictReader(file)]
+    assert rows == [("007", "<i>x", "fear"), ("8", "y", ""), ("9", "z", "")]
+
+
+def test_html_report(extract, tmp_path):
+    extract("--output", out := tmp_path / "out.html")
+    page = out.read_text("utf-8")
+    assert "Documents: 3. With a pair: 1." in page
+    assert "<td>fear</td>" in page
+    assert "<script" not in page and "http" not in page
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_output_is_a_labelled_file(extract, cli, tmp_path, name):
+    extract("--output", tmp_path / name)
+    _, out, _ = cli("evaluate", tmp_path / name, "--model", "en")
+    assert json.loads(out)["pair"] == dict.fromkeys(
+        ["precision", "recall", "f1", "correct", "predicted", "gold"], 1
+    )
+
+
+def test_an_interrupted_run_leaves_the_old_output_alone(extract, tmp_path, monkeypatch):
+    stream = Extractor._stream
+
+    def interrupted(*arguments):
+        yield next(stream(*arguments))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Extractor, "_stream", interrupted)
+    (out := tmp_path / "out.jsonl").write_text("old")
+    assert extract("--output", out)[0] == 130
+    assert out.read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "message"),
+    [
+        ("--output", "in.csv", "input file"),
+        ("--output", "out.docx", ".jsonl, .csv, .html"),
+        ("--output", "in.csv/out.csv", "cannot write"),
+        ("--encoding", "nonsense", "--encoding"),
+        ("--threshold", "7", "between 0 and 1"),
+        ("--model", "french", "not a model"),
+    ],
+)
+def test_mistakes_get_one_clear_line(extract, tmp_path, monkeypatch, flag, value, message):
+    monkeypatch.chdir(tmp_path)
+    status, out, err = extract(flag, value)
+    assert (status, out) == (1, "")
+    assert message in err.splitlines()[-1]
+
+
+def test_the_wrong_script_is_reported_once(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("text\n她很难过\n他很高兴\n", "utf-8")
+    status, _, err = cli("extract", tmp_path / "in.csv", "--model", "en")
+    assert (status, err.count("use the model 'zh'")) == (0, 1)
+
+
+def test_train_then_evaluate(cli, tiny_encoder, tmp_path):
+    file, model = sample_file("en"), tmp_path / "model"
+    status, out, _ = cli(
+        "train", file, "--language", "en", "--encoder", tiny_encoder, "--output", model
+    )
+    assert status == 0
+    assert "6 development documents" in out
+    assert json.loads(cli("evaluate", file, "--model", model)[1])["pair"]["f1"] > 0.5
+
+
+def test_help_does_not_import_torch():
+    command = [sys.executable, "-X", "importtime", "-m", "emocause", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "extract" in done.stdout
+    assert "torch" not in done.stderr

@@ -1,0 +1,125 @@
+import warnings
+
+import pytest
+
+from emocause import EmocauseError, Extractor, ScriptWarning
+from emocause.data.document import MAX_CHARACTERS
+from emocause.extractor import SHIPPED_MODELS
+from study.own_text import neutral_texts
+
+MIA = "Mia lost her passport, so she was terrified."
+
+
+def links(result):
+    return [(pair.emotion.text, pair.cause.text) for pair in result.pairs]
+
+
+def test_english(english):
+    result = english.extract(MIA)
+    (pair,) = result.pairs
+    assert links(result) == [("so she was terrified", "Mia lost her passport")]
+    assert (pair.category, MIA[pair.emotion.start : pair.emotion.end]) == (
+        "fear",
+        pair.emotion.text,
+    )
+    assert result.to_dataframe().iloc[0].tolist() == [1, 0, *links(result)[0], "fear", pair.score]
+
+
+def test_chinese_in_either_script_and_either_width(chinese):
+    simplified = chinese.extract("儿子考上了大学，妈妈非常高兴。")
+    assert links(simplified) == [("妈妈非常高兴", "儿子考上了大学")]
+    assert simplified.pairs[0].category == "happiness"
+    assert (
+        chinese.extract("兒子考上了大學,媽媽非常高興.").pairs[0].score == simplified.pairs[0].score
+    )
+
+
+def test_a_list_is_one_document_already_cut(english):
+    result = english.extract(["Mia lost her passport", "so she was terrified ."])
+    assert result.pairs[0].score == english.extract(MIA).pairs[0].score
+    assert [each.text for each in english.extract(["a, b", ""]).clauses] == ["a, b", ""]
+
+
+def test_many_come_in_order_and_as_they_do_alone(english, samples):
+    texts = [samples[1].text, "", MIA, samples[0].text]
+    for text, result in zip(texts, english.extract_many(iter(texts)), strict=True):
+        alone = english.extract(text)
+        assert (result.text, links(result)) == (text, links(alone))
+        assert [p.score for p in result.pairs] == pytest.approx(
+            [p.score for p in alone.pairs], abs=1e-3
+        )
+
+
+@pytest.mark.parametrize("text", ["", " \n", [], "?!"])
+def test_empty_text_gives_an_empty_result(english, text):
+    result = english.extract(text)
+    assert result.clauses == result.pairs == []
+    assert result.to_dataframe().empty
+    assert "No pair" in result._repr_html_()
+
+
+def test_text_without_emotion_gives_no_pair(english, chinese):
+    assert not english.extract("The road is closed because of repairs, so use the bridge.").pairs
+    assert not chinese.extract("因为道路施工，本路段暂时封闭，请车辆绕行。").pairs
+
+
+@pytest.mark.parametrize("separator", [" ", "\n\n"])
+def test_a_passage_keeps_its_pair_inside_a_long_text(english, separator):
+    filler = neutral_texts("en", "development")
+    text = separator.join([*filler[:7], MIA, *filler[7:14]])
+    assert links(english.extract(MIA))[0] in links(english.extract(text))
+
+
+def test_decoding_again_needs_no_encoder(english, monkeypatch):
+    result = english.extract(MIA)
+    monkeypatch.setattr(english._reader, "read", None)
+    assert result.decode(threshold=1.0).pairs == []
+    assert result.decode(threshold=1.0).decode() == result
+    assert len(result.decode(threshold=0.0).pairs) > len(result.pairs)
+
+
+def test_the_wrong_script_gets_a_warning_that_names_the_right_model(english, chinese):
+    with pytest.warns(ScriptWarning, match="Chinese.*'zh'"):
+        english.extract("她很难过。")
+    with pytest.warns(ScriptWarning, match="English.*'en'"):
+        chinese.extract(MIA)
+    with pytest.warns(ScriptWarning, match="neither"):
+        english.extract("Она была очень рада.")
+    with warnings.catch_warnings(action="error", category=ScriptWarning):
+        chinese.extract("我的 iPhone 坏了。")
+        english.extract("We loved the food in 北京.")
+
+
+def test_markup_stays_text(english):
+    html = english.extract("<img src=x> cost $5, so I was furious at <b>$6")._repr_html_()
+    assert 'class="emotion' in html
+    assert "<img" not in html and "<b>" not in html
+    assert "&lt;img src=x&gt;" in html
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (None, "string"),
+        ([1], "string"),
+        ("x" * (MAX_CHARACTERS + 1), "2,000,000"),
+        (["x" * 4001], "4,000"),
+    ],
+    ids=["none", "numbers", "long text", "long clause"],
+)
+def test_bad_input_is_refused(english, text, message):
+    with pytest.raises(EmocauseError, match=message):
+        english.extract(text)
+
+
+def test_a_string_is_not_taken_for_many_texts(english):
+    with pytest.raises(EmocauseError, match="use extract"):
+        english.extract_many(MIA)
+
+
+def test_a_missing_or_damaged_model_says_so(tmp_path):
+    with pytest.raises(EmocauseError, match="'en', 'zh' or a folder"):
+        Extractor.load("fr")
+    (tmp_path / "model.json").write_bytes((SHIPPED_MODELS / "en" / "model.json").read_bytes())
+    with pytest.raises(EmocauseError, match="damaged or incomplete"):
+        Extractor.load(tmp_path)

@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from emocause import EmocauseError, Extractor, evaluate, train
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    def write(entries):
+        path = tmp_path / "labels.jsonl"
+        path.write_text("\n".join(map(json.dumps, entries)))
+        return path
+
+    return write
+
+
+def entries(documents, **extra):
+    return [
+        {
+            "id": each.id,
+            "text": each.text,
+            "pairs": [{"emotion": one.emotion, "cause": one.cause, **extra} for one in each.labels],
+        }
+        for each in documents
+    ]
+
+
+@pytest.fixture
+def quick(tiny_encoder, tmp_path):
+    return {"language": "en", "encoder": tiny_encoder, "epochs": 1, "output": tmp_path / "model"}
+
+
+def test_categories_and_keywords_are_optional(labelled, samples, quick):
+    train(labelled(entries(samples)), **quick)
+    pairs = Extractor.load(quick["output"]).extract(samples[0].text, threshold=0).pairs
+    assert {pair.category for pair in pairs} == {None}
+
+
+def test_starting_from_a_shipped_model_keeps_its_skill_and_adds_categories(
+    labelled, samples, english, tmp_path
+):
+    file = labelled(entries(samples[:8], category="Pride "))
+    train(file, start_from="en", epochs=1, output=tmp_path / "model")
+    mine = Extractor.load(tmp_path / "model")
+    assert mine.categories == (*english.categories, "pride")
+    assert evaluate(labelled(entries(samples[20:])), model=mine).pair.f1 > 0.4
+
+
+def test_a_repeated_text_is_never_in_both_parts(labelled, samples, quick):
+    train(labelled(entries(samples) * 3), **quick)
+    about = json.loads((quick["output"] / "model.json").read_bytes())["training"]
+    held_out = about["development_ids"]
+    assert {held_out.count(id) for id in held_out} == {3}
+    assert about["training_documents"] + len(held_out) == 3 * len(samples)
+
+
+def test_one_long_document_is_enough(labelled, quick):
+    pairs = [{"emotion": 2 * n + 1, "cause": 2 * n} for n in range(100)]
+    text = "".join(f"It rained {n} days, so I was sad. " for n in range(100))
+    train(labelled([{"text": text, "pairs": pairs}]), **quick)
+    about = json.loads((quick["output"] / "model.json").read_bytes())["training"]
+    assert (about["training_documents"], len(about["development_ids"])) == (3, 1)
+
+
+def test_a_pair_too_far_apart_to_learn_is_reported(labelled, samples, quick):
+    far = {"id": "far", "text": "so, " * 40, "pairs": [{"emotion": 39, "cause": 0}]}
+    file = labelled([far, *entries(samples[:4])])
+    with pytest.warns(UserWarning, match="'far'.*cannot be learnt"):
+        train(file, development=file, **quick)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"language": None}, "--language"),
+        ({"epochs": 0}, "at least 1"),
+        ({"start_from": "en"}, "own encoder"),
+        ({"start_from": "zh", "encoder": None}, "reads zh"),
+        ({"encoder": "no such/encoder/here"}, "cannot load the encoder"),
+    ],
+)
+def test_bad_options(labelled, samples, quick, change, message):
+    with pytest.raises(EmocauseError, match=message):
+        train(labelled(entries(samples)), **quick | change)
+    assert not quick["output"].exists()
+
+
+def test_too_few_pairs_and_a_folder_in_use_are_refused(labelled, samples, quick, tmp_path):
+    with pytest.raises(EmocauseError, match="at least two"):
+        train(labelled(entries(samples[:1])), **quick)
+    with pytest.raises(EmocauseError, match="already exists"):
+        train(labelled(entries(samples)), **quick | {"output": tmp_path})

@@ -1,0 +1,158 @@
+from dataclasses import replace
+from math import log
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from emocause.cdmrc.encoder import Encoder, EncoderInput
+from emocause.cdmrc.inference import predict
+from emocause.cdmrc.keywords import Keywords
+from emocause.cdmrc.models import new_reader
+from emocause.cdmrc.queries import Kind, Query
+from emocause.cdmrc.states import StateSource
+from emocause.cdmrc.windows import windows
+from emocause.data.document import Document, Label
+from study import configurations, published
+
+both_readers = pytest.mark.parametrize("kind", ["one-pass", "cross"])
+
+
+@torch.no_grad()
+def logits(reader, documents, queries):
+    return reader.ask(reader.read(documents), queries).logits
+
+
+@both_readers
+@pytest.mark.parametrize("query", [Query(0, Kind.EMOTION), Query(0, Kind.EMOTION_OF_CAUSE, 1)])
+def test_padding_and_batch_neighbours_change_no_score(tiny_reader, samples, kind, query):
+    reader = tiny_reader(reader=kind)
+    short, long = samples[0].texts[:2], samples[1].texts + samples[2].texts
+    alone = logits(reader, [short], [query])[0]
+    queries = [Query(0, Kind.CAUSE_OF_EMOTION, 6), query._replace(document=1)]
+    together = logits(reader, [long, short], queries)[1, :2]
+    torch.testing.assert_close(together, alone, atol=1e-4, rtol=0)
+
+
+@both_readers
+def test_template_words_and_target_reach_the_reader(tiny_reader, samples, kind):
+    document = [samples[0].texts]
+    queries = [Query(0, Kind.CAUSE_OF_EMOTION, 1), Query(0, Kind.EMOTION_OF_CAUSE, 1)]
+    find, which, bare = (
+        logits(tiny_reader(reader=kind, style=style), document, queries)
+        for style in ("find", "which", "only-target")
+    )
+    assert not torch.equal(find, which)
+    assert not torch.equal(find[0], find[1])
+    # Without words nothing tells the two queries apart, so there is no hidden vector per kind.
+    torch.testing.assert_close(bare[0], bare[1])
+    moved = logits(tiny_reader(reader=kind), document, [q._replace(target=2) for q in queries])
+    assert not torch.equal(moved, find)
+
+
+def test_the_paper_profile_has_the_published_size():
+    reader = new_reader(replace(configurations.paper("zh").model, frozen=True), list("abcdef"))
+    size = sum(parameter.numel() for parameter in reader.head_parameters())
+    assert round(size / 1e6, 2) == published.HEAD_PARAMETERS_MILLIONS
+
+
+@given(st.integers(0, 300), st.integers(0, 10), st.integers(1, 40))
+def test_windows_own_every_position_once_with_its_margin(length, margin, core):
+    found = windows(length, 2 * margin + core, margin)
+    assert [at for window in found for at in window.owned] == list(range(length))
+    for span, owned in found:
+        assert len(span) <= 2 * margin + core
+        assert span.start <= max(owned.start - margin, 0)
+        assert span.stop >= min(owned.stop + margin, length)
+
+
+def test_windowed_states_line_up_with_their_tokens(tiny_encoder, monkeypatch):
+    encoder = Encoder(tiny_encoder)
+    monkeypatch.setattr(encoder, "_run", lambda rows: [torch.tensor(ids) for ids, _ in rows])
+    body = list(range(100, 400))
+    (states,) = encoder([EncoderInput([1, 2], body, [3])])
+    assert states.tolist() == [1, 2, *body]
+
+
+@both_readers
+def test_no_clause_of_a_long_document_is_dropped(tiny_reader, samples, kind):
+    reader = tiny_reader(reader=kind)
+    clauses = (*samples[0].texts, " ".join(samples[1].texts * 4), "", *samples[2].texts)
+    queries = [Query(0, Kind.CAUSE_OF_EMOTION, len(samples[0].texts))]
+    before = logits(reader, [clauses], queries)
+    after = logits(reader, [(*clauses[:-1], "the cause")], queries)
+    assert before.shape == (1, len(clauses))
+    assert before.isfinite().all()
+    assert before[0, -1] != after[0, -1]
+
+
+def test_an_emotion_clause_takes_its_pairs_from_its_best_passage(tiny_reader, samples):
+    clauses = tuple(text for each in samples[:4] for text in each.texts)[:12]
+    reader = tiny_reader(passage=10, short_passage=8)
+    whole, first, last = predict(reader, [clauses, clauses[:8], clauses[4:]])
+
+    def best(prediction, emotion):
+        scores = [each.score() for each in prediction.candidates if each.emotion == emotion]
+        return max(scores, default=0)
+
+    assert len(whole.emotions) == len(whole.causes) == 12
+    expected = [max(best(first, index), best(last, index - 4)) for index in range(12)]
+    assert [best(whole, index) for index in range(12)] == pytest.approx(expected, abs=1e-5)
+    pairs = [(each.emotion, each.cause) for each in whole.candidates]
+    assert pairs == sorted(set(pairs))
+    assert all(each.p_emotion == whole.emotions[each.emotion] for each in whole.candidates)
+
+
+def test_typed_special_tokens_stay_text(tiny_encoder):
+    encoder = Encoder(tiny_encoder)
+    assert encoder.stop not in encoder.tokenise(["the [SEP] cause"])[0]
+
+
+def cached(encoder, clauses):
+    source = StateSource(encoder, "en", frozen=True)
+    source.remember([clauses])
+    return source.get([clauses])[0].states
+
+
+def test_a_cache_hit_needs_no_weights_and_equals_a_fresh_pass(tiny_encoder):
+    clauses = ("the cause", "the emotion")
+    cached(Encoder(tiny_encoder), clauses)
+    encoder = Encoder(tiny_encoder)
+    hit = cached(encoder, clauses)
+    assert encoder.model is None
+    assert torch.equal(hit, StateSource(encoder, "en", frozen=True).get([clauses])[0].states)
+
+
+def test_changed_text_layer_or_weights_never_meet_stale_states(make_encoder, tmp_path):
+    folder, clauses = make_encoder(tmp_path / "encoder"), ("the cause",)
+    first = cached(Encoder(folder), clauses)
+    assert not torch.equal(first, cached(Encoder(folder), ("the emotion",)))
+    assert not torch.equal(first, cached(Encoder(folder, layer=1), clauses))
+    make_encoder(tmp_path / "encoder", seed=1)
+    assert not torch.equal(first, cached(Encoder(folder), clauses))
+
+
+def test_keyword_features_leave_a_training_document_out():
+    one = Document.from_clauses("1", ["so glad", "not glad"], [Label(0, 1, keyword="glad")])
+    two = Document.from_clauses(
+        "2", ["Glad", "and livid"], [Label(0, 0, None, "glad"), Label(1, 1, None, "livid")]
+    )
+    keywords = Keywords("en")
+    keywords.learn([one, two])
+    assert keywords.features(["glad again", "gladly"]) == [
+        pytest.approx([1, 2 / 4, log(3) / 4]),
+        [0, 0, 0],
+    ]
+    assert keywords.features(two.texts, leave_out=two) == [[1, 1 / 3, log(2) / 4], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("switched_on", [True, False])
+def test_keyword_features_can_be_switched_off(tiny_reader, samples, switched_on):
+    reader, arguments = (
+        tiny_reader(keywords=switched_on),
+        ([samples[0].texts], [Query(0, Kind.EMOTION)]),
+    )
+    before = logits(reader, *arguments)
+    reader.keywords.learn(samples)
+    assert torch.equal(before, logits(reader, *arguments)) != switched_on

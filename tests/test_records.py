@@ -1,0 +1,100 @@
+import gzip
+import json
+from dataclasses import replace
+
+import pytest
+import regex
+
+from emocause import EmocauseError
+from emocause.cdmrc.settings import ModelSettings, TrainingSettings
+from emocause.data.document import LANGUAGES
+from emocause.extractor import SHIPPED_MODELS
+from study import configurations
+from study.own_text import OwnTextChecks
+from study.plan import all_jobs, benchmark_runs, jobs_named
+from study.records import COMMITTED_RUNS, load_record
+from study.retrain import cost, differences
+from study.runs import SAMPLES, TrainingRun, file_hash, load_run
+from study.scored import score
+from study.shipped import shipped_run
+from study.sweep import sweep
+
+
+def test_every_planned_record_is_committed_and_nothing_else():
+    paths = {job.path(COMMITTED_RUNS) for job in all_jobs()}
+    assert set(COMMITTED_RUNS.rglob("*.json.gz")) == paths
+    assert sum(path.stat().st_size for path in paths) < 40e6
+    for job in all_jobs():
+        assert regex.fullmatch("[0-9a-f]{40}", load_record(job).provenance["commit"])
+
+
+def test_records_hold_no_corpus_text():
+    for job in all_jobs():
+        text = json.dumps(load_record(job).result, ensure_ascii=False)
+        assert not regex.search(r"\p{Han}|[a-z]+ [a-z]+ [a-z]+ [a-z]+", text)
+
+
+def test_epochs_were_chosen_on_development_data_and_test_scores_kept_for_the_audit():
+    for job in benchmark_runs("zh10"):
+        run, audit = load_run(job), load_record(job).result["audit_only_test_scores"]
+        chosen = run.history[run.chosen_epoch - 1]
+        assert chosen.development_f1 == max(epoch.development_f1 for epoch in run.history)
+        kept = score(run.predictions["development"], run.decoder).pair.f1
+        assert kept == pytest.approx(chosen.development_f1, abs=0.004)  # records round
+        assert len(audit) == len(run.history)
+        test = score(run.predictions["test"], run.decoder).pair
+        assert audit[str(run.chosen_epoch)]["configured"]["pair"] == vars(test)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_shipped_weights_are_those_that_were_measured(language):
+    folder = SHIPPED_MODELS / language
+    weights = file_hash(folder / "model.safetensors")
+    assert load_record(shipped_run(language)).result["weights_sha256"] == weights
+    checks = load_record(OwnTextChecks(language, "test"))
+    assert checks.provenance["data_hashes"]["weights"] == weights
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 10e6
+
+
+def test_a_missing_record_names_a_command_that_makes_it(tmp_path):
+    job = benchmark_runs("en10", "paper")[2]
+    with pytest.raises(EmocauseError, match=r"python -m study run paper/en10-03$"):
+        load_record(job, tmp_path)
+    assert jobs_named(["paper/en10-03"]) == [job]
+
+
+def test_a_recorded_configuration_is_frozen_but_may_gain_a_setting(tmp_path):
+    job = benchmark_runs("en10")[0]
+    training = replace(job.configuration.training, stretches=0.5)
+    changed = replace(job, configuration=replace(job.configuration, training=training))
+    with pytest.raises(EmocauseError, match="frozen"):
+        load_record(changed)
+
+    older = json.loads(gzip.decompress(job.path(COMMITTED_RUNS).read_bytes()))
+    del older["job"]["configuration"]["training"]["stretches"]
+    job.path(tmp_path).parent.mkdir()
+    job.path(tmp_path).write_bytes(gzip.compress(json.dumps(older).encode()))
+    assert differences([job], tmp_path)["difference"].tolist() == [0]
+    with pytest.raises(EmocauseError, match="frozen"):
+        load_record(changed, tmp_path)
+
+
+def test_a_sweep_keeps_what_is_finished_and_does_the_rest(tiny_encoder, tmp_path):
+    good = replace(
+        configurations.small_one_pass(),
+        model=ModelSettings("en", tiny_encoder),
+        training=TrainingSettings(epochs=1),
+    )
+    bad = replace(good, name="bad", model=replace(good.model, layer=9))
+    first, second = (TrainingRun(good, SAMPLES, seed) for seed in (1, 2))
+    with pytest.raises(EmocauseError, match=r"failed.*: bad/samples-01$"):
+        sweep([TrainingRun(bad, SAMPLES, 1), first], tmp_path, workers=2)
+    written = first.path(tmp_path).stat().st_mtime_ns
+    sweep([first, second], tmp_path, workers=2)
+    assert first.path(tmp_path).stat().st_mtime_ns == written
+    assert load_run(second, tmp_path).history != load_run(first, tmp_path).history
+
+
+def test_retraining_states_its_cost():
+    assert "core-minutes" in cost(benchmark_runs("en10"), 10, 2)
+    assert "use a GPU" in cost(all_jobs("paper"), 40, 1)

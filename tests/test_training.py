@@ -1,0 +1,155 @@
+from dataclasses import astuple, replace
+
+import pytest
+import torch
+
+from emocause.cdmrc.decoding import Decoder
+from emocause.cdmrc.examples import training_examples
+from emocause.cdmrc.inference import predict
+from emocause.cdmrc.models import categories_of, load_model, new_reader, save_model
+from emocause.cdmrc.settings import TrainingSettings
+from emocause.cdmrc.training import best_epoch, fit, score_reader
+from study import configurations
+from study.scored import score, scored_predictions
+
+QUICK = TrainingSettings(epochs=2, batch_size=4)
+DECODER = Decoder("mean", 0.3)
+
+
+@pytest.fixture
+def train(tiny_reader, samples):
+    def run(settings=QUICK, model=None, **options):
+        reader = tiny_reader(**(model or {}))
+        options = {"progress": False} | options
+        return reader, fit(reader, samples[:12], samples[12:16], settings, DECODER, **options)
+
+    return run
+
+
+def same_weights(one, other):
+    return all(map(torch.equal, one.state_dict().values(), other.state_dict().values()))
+
+
+def test_a_seed_repeats_a_run_with_a_cold_or_a_warm_cache(train):
+    (cold, history), (warm, again) = train(), train()
+    assert same_weights(cold, warm)
+    assert history == again
+    assert not same_weights(cold, train(replace(QUICK, seed=1))[0])
+
+
+def test_training_shows_progress(train, capsys):
+    train(progress=True)
+    assert "epoch 2/2" in capsys.readouterr().err
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path):
+    model, settings = {"reader": "cross", "frozen": False}, replace(QUICK, batch_of="query")
+    seen = []
+
+    def interrupt(epoch):
+        seen.append(epoch.number)
+        if seen == [1, 2]:
+            raise KeyboardInterrupt
+
+    options = {"checkpoint": tmp_path / "checkpoint", "after_epoch": interrupt}
+    with pytest.raises(KeyboardInterrupt):
+        train(settings, model, **options)
+    resumed, history = train(settings, model, **options)
+    straight, expected = train(settings, model)
+    assert seen == [1, 2, 2]
+    assert history == expected
+    assert same_weights(resumed, straight)
+
+
+def test_early_stopping_returns_to_the_best_epoch(tiny_reader, samples, monkeypatch):
+    from emocause.cdmrc import training
+    from emocause.cdmrc.metrics import Score, Scores
+
+    scores = iter([Scores(pair=Score(correct, 10, 10)) for correct in (2, 6, 5, 4, 9)])
+    monkeypatch.setattr(training, "score_reader", lambda *_: next(scores))
+    reader, biases = tiny_reader(), []
+    history = fit(
+        reader,
+        samples[:4],
+        samples[4:6],
+        replace(QUICK, epochs=9, patience=2),
+        DECODER,
+        progress=False,
+        after_epoch=lambda _: biases.append(reader.project.bias.clone()),
+    )
+    assert (len(history), best_epoch(history).number) == (4, 2)
+    assert [torch.equal(reader.project.bias, bias) for bias in biases] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+
+
+def test_the_cross_reader_learns_the_samples_with_a_small_encoder(samples):
+    small, documents = configurations.small_cross(), samples[:6]
+    reader = new_reader(replace(small.model, layer=1), categories_of(documents))
+    before = [value.clone() for value in reader.encoder.parameters()]
+    assert score_reader(reader, documents, small.decoder).pair.f1 < 0.4
+    settings = replace(small.training, epochs=30, learning_rate=5e-3, encoder_learning_rate=1e-3)
+    fit(reader, documents, documents, settings, small.decoder, progress=False)
+    assert score_reader(reader, documents, small.decoder).pair.f1 > 0.8
+    assert not any(map(torch.equal, before[-2:], list(reader.encoder.parameters())[-2:]))
+
+
+@pytest.mark.parametrize(
+    ("model", "unasked"),
+    [
+        ({"directions": "e-c"}, ["p_cause", "p_emotion_of_cause"]),
+        ({"directions": "c-e"}, ["p_emotion", "p_cause_of_emotion"]),
+        ({"style": "no-target"}, ["p_cause_of_emotion", "p_emotion_of_cause"]),
+    ],
+)
+def test_an_ablated_model_never_asks_the_missing_queries(train, samples, model, unasked):
+    reader, history = train(model=model)
+    reader.classify[-1].bias.data += 10
+    (prediction,) = predict(reader, [samples[20].texts])
+    assert history[1].dual_loss < history[0].dual_loss
+    assert prediction.candidates
+    assert all(getattr(pair, name) == 0 for pair in prediction.candidates for name in unasked)
+
+
+def test_removing_gold_labels_changes_no_prediction(train, samples):
+    reader, _ = train()
+    labelled = scored_predictions(reader, samples)
+    stripped = scored_predictions(reader, [each.unlabelled() for each in samples])
+
+    def predicted(documents):
+        return [[astuple(pair)[:7] for pair in each.candidates] for each in documents]
+
+    assert predicted(labelled) == predicted(stripped)
+    assert score(labelled, Decoder("mean", 0.05)).pair.correct > 0
+
+
+def test_scores_from_a_record_equal_scores_from_the_documents(english, samples):
+    reader = english._reader
+    expected = score_reader(reader, samples[:10], DECODER)
+    assert score(scored_predictions(reader, samples[:10]), DECODER) == expected
+
+
+@pytest.mark.parametrize("model", [{}, {"reader": "cross", "frozen": False}, {"frozen": False}])
+def test_a_saved_model_predicts_the_same(train, samples, tmp_path, model):
+    reader, _ = train(replace(QUICK, epochs=1), model)
+    save_model(tmp_path / "model", reader, DECODER, {})
+    loaded, decoder = load_model(tmp_path / "model")
+    assert decoder == DECODER
+    assert predict(loaded, [samples[30].texts]) == predict(reader, [samples[30].texts])
+
+
+def test_stretches_hold_either_every_pair_or_no_emotion_clause(samples):
+    examples = training_examples(samples, passage=None, stretches=1.0)
+    cut = [(each, source) for each, source in examples if each.texts != source.texts]
+    assert {bool(each.labels) for each, _ in cut} == {True, False}
+    for each, source in cut:
+        pairs = [(source.texts[one.emotion], source.texts[one.cause]) for one in source.labels]
+        if each.labels:
+            assert [
+                (each.texts[one.emotion], each.texts[one.cause]) for one in each.labels
+            ] == pairs
+        else:
+            assert not {emotion for emotion, _ in pairs} & set(each.texts)
