@@ -65,12 +65,12 @@ save_table(long_text, "shipped_long_text")
 
 # %%
 gap = (prose["F1, prose"] - prose["F1, pre-cut"]).abs().max()
-growth = long_text.groupby("model")[["characters", "seconds"]].agg(lambda v: v.max() / v.min())
+growth = long_text.groupby("model")[["characters", "CPU seconds"]].agg(lambda v: v.max() / v.min())
 assert len(prose) == len(price) == len(growth) == 2
 say(
     f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
     f"{prose['pairs kept in the long text'].min():.0%} of a passage's pairs are kept. The highest",
     f"false-alarm rate is {alarms['rate'].max():.1%}, and the worst change in development F1 is",
     f"{price['change'].min():+.3f}. {growth['characters'].max():.0f} times the text takes at most",
-    f"{growth['seconds'].max():.1f} times as long, in {long_text['peak MB'].max() / 1000:.1f} GB.",
+    f"{growth['CPU seconds'].max():.1f} times as long, in {long_text['peak MB'].max() / 1000:.1f} GB.",
 )

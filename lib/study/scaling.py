@@ -30,9 +30,9 @@ class LongText(Job):
         text = "\n\n".join(paragraphs)[: self.characters]
         extractor = Extractor.load(self.language)
         extractor.extract(samples[0])  # loads the encoder, outside the timing
-        started = time.perf_counter()
+        started = time.process_time()  # CPU time, which other jobs of a sweep do not stretch
         result = extractor.extract(text)
-        seconds = round(time.perf_counter() - started, 1)
+        seconds = round(time.process_time() - started, 1)
         counts = {"seconds": seconds, "clauses": len(result.clauses), "pairs": len(result.pairs)}
         return Outcome(counts, {f"samples/{self.language}": file_hash(sample_file(self.language))})
 

@@ -91,7 +91,7 @@ def long_text_table() -> pd.DataFrame:
                 "model": job.language,
                 "characters": job.characters,
                 "pairs": record.result["pairs"],
-                "seconds": round(record.result["seconds"]),
+                "CPU seconds": round(record.result["seconds"]),
                 "peak MB": record.provenance["peak_megabytes"],
                 "threads": record.provenance["threads"],
                 "hardware": record.provenance["hardware"],
