@@ -38,14 +38,24 @@ save_table(prose, "shipped_prose", decimals=3)
 # A false alarm is a text that gets any pair. *Stretches* are the runs of two or more clauses in the
 # test documents that hold no labelled emotion. *Neutral* texts are model-labelled instructions,
 # notices and reports, about a third of them with "because".
+#
+# The corpora do not label every emotion in a document, so a stretch may well hold one. We therefore
+# also count the stretches that have none of the training part's emotion keywords. That favours the
+# models, which use those keywords; it stands beside the full count, and does not replace it.
 
 # %%
 alarms = shipped_tables.false_alarm_table()
 save_table(alarms, "shipped_false_alarms", decimals=3)
 
 # %% [markdown]
-# To learn this, the shipped models also train on such stretches of their training documents. What
-# does that cost on documents that do have a pair?
+# A higher threshold silences the stretches only at a price, here on development data.
+
+# %%
+save_table(shipped_tables.threshold_table(), "shipped_thresholds", decimals=3)
+
+# %% [markdown]
+# To learn to say nothing, the shipped models also train on stretches of their training documents.
+# What does that cost on documents that do have a pair?
 
 # %%
 price = shipped_tables.price_table()
@@ -69,8 +79,17 @@ growth = long_text.groupby("model")[["characters", "CPU seconds"]].agg(lambda v:
 assert len(prose) == len(price) == len(growth) == 2
 say(
     f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
-    f"{prose['pairs kept in the long text'].min():.0%} of a passage's pairs are kept. The highest",
-    f"false-alarm rate is {alarms['rate'].max():.1%}, and the worst change in development F1 is",
-    f"{price['change'].min():+.3f}. {growth['characters'].max():.0f} times the text takes at most",
-    f"{growth['CPU seconds'].max():.1f} times as long, in {long_text['peak MB'].max() / 1000:.1f} GB.",
+    f"{prose['pairs kept in the long text'].min():.0%} of a passage's pairs are kept.",
+    f"{growth['characters'].max():.0f} times the text takes at most",
+    f"{growth['CPU seconds'].max():.1f} times as long,",
+    f"in {long_text['peak MB'].max() / 1000:.1f} GB.",
+    f"The worst change in development F1 is {price['change'].min():+.3f}.",
 )
+
+# %%
+aim = 0.05
+verdicts = [
+    f"\n- `{row.model}`, {row.kind}: {row.rate:.1%}, {'met' if row.rate <= aim else '**missed**'}."
+    for row in alarms.query("kind in ('stretches', 'neutral')").itertuples()
+]
+say(f"We aimed for at most {aim:.0%} false alarms.\n", *verdicts)

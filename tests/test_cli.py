@@ -7,6 +7,7 @@ import pytest
 
 from emocause import Extractor
 from emocause.data.files import sample_file
+from study.configurations import SMALL_ENCODER
 
 SURVEY = (
     "Survey\nID;Answer;Team\n007;Mia lost her passport, so she was terrified.;<i>x\n8;;y\n"
@@ -94,10 +95,10 @@ def test_the_wrong_script_is_reported_once(cli, tmp_path):
     assert (status, err.count("use the model 'zh'")) == (0, 1)
 
 
-def test_train_then_evaluate(cli, tiny_encoder, tmp_path):
+def test_train_then_evaluate(cli, tmp_path):
     file, model = sample_file("en"), tmp_path / "model"
     status, out, _ = cli(
-        "train", file, "--language", "en", "--encoder", tiny_encoder, "--output", model
+        "train", file, "--language", "en", "--encoder", SMALL_ENCODER[0], "--output", model
     )
     assert status == 0
     assert "6 development documents" in out

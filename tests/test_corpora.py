@@ -81,7 +81,7 @@ def test_every_split_divides_the_corpus(name):
 
 @pytest.mark.corpus
 def test_the_word_list_is_in_simplified_script():
-    assert {"难过", "高兴"} <= load_ntusd()
+    assert {"伤心", "开心"} <= load_ntusd()
 
 
 @pytest.mark.corpus

@@ -70,8 +70,8 @@ def test_a_passage_keeps_its_pair_inside_a_long_text(english, separator):
     assert links(english.extract(MIA))[0] in links(english.extract(text))
 
 
-def test_decoding_again_needs_no_encoder(english, monkeypatch):
-    result = english.extract(MIA)
+def test_decoding_again_needs_no_encoder(english, samples, monkeypatch):
+    result = english.extract(samples[1].text)
     monkeypatch.setattr(english._reader, "read", None)
     assert result.decode(threshold=1.0).pairs == []
     assert result.decode(threshold=1.0).decode() == result

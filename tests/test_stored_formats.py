@@ -1,0 +1,57 @@
+"""What a release stored must open in every later one. These fixtures are never rewritten."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from emocause import EmocauseError, Extractor
+from emocause.cdmrc.metrics import Score
+from emocause.data.document import Label
+from emocause.data.files import InputFile
+from study.plan import CROSS_ON_SAMPLES
+from study.runs import load_run
+from study.scored import score
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture
+def model_v1(tmp_path):
+    """Its weights follow a repeating pattern, which is why it zips so small."""
+    with zipfile.ZipFile(FIXTURES / "model_v1.zip") as archive:
+        archive.extractall(tmp_path / "model")
+    return tmp_path / "model"
+
+
+def test_model_version_1(model_v1):
+    extractor = Extractor.load(model_v1)
+    pairs = extractor.extract("Mia lost her passport, so she was terrified.").pairs
+    assert extractor.categories == ("fear", "joy")
+    assert [pair.score for pair in pairs] == pytest.approx([0.4876, 0.7045, 0.336, 0.553], abs=1e-3)
+
+
+def test_a_model_from_a_later_release_asks_for_an_upgrade(model_v1):
+    (model_v1 / "model.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(EmocauseError, match="upgrade"):
+        Extractor.load(model_v1)
+
+
+@pytest.mark.parametrize("name", ["documents_v1.jsonl", "pairs_v1.csv"])
+def test_documents_version_1(name):
+    assert [
+        (each.id, each.texts, each.labels) for each in InputFile(FIXTURES / name).labelled()
+    ] == [
+        ("a", ("Mia lost her passport", "so she was terrified"), (Label(1, 0, "fear"),)),
+        ("b", ("=The shop opens at nine",), ()),
+    ]
+
+
+def test_record_version_1(tmp_path):
+    CROSS_ON_SAMPLES.path(tmp_path).parent.mkdir()
+    shutil.copy(FIXTURES / "record_v1.json.gz", CROSS_ON_SAMPLES.path(tmp_path))
+    run = load_run(CROSS_ON_SAMPLES, tmp_path)
+    assert (run.chosen_epoch, len(run.history)) == (9, 10)
+    assert score(run.predictions["test"], run.decoder).pair == Score(3, 5, 9)
