@@ -24,9 +24,9 @@ save_table(shipped_tables.scores_table(), "shipped_scores", decimals=3)
 # ## Prose
 #
 # We put punctuation back into the test documents and let the library cut them. *Untidy* prose is
-# also hard-wrapped and, in Chinese, in traditional script with half-width marks. *One long text*
-# joins all the documents as paragraphs; *kept* is the share of the pairs found in a document alone
-# that are found there too.
+# also hard-wrapped and, in Chinese, in traditional script with half-width marks. Then we join
+# all the documents into one long text, *as paragraphs* or *run together* with no break at all.
+# *Kept* is the share of the pairs found in a document alone that are found there too.
 
 # %%
 prose = shipped_tables.prose_table()
@@ -64,7 +64,8 @@ save_table(price, "shipped_price", decimals=3)
 # %% [markdown]
 # ## Long text
 #
-# One document of sample paragraphs, timed after the model has loaded.
+# One document, of paragraphs of four random sentences from the samples and the neutral texts,
+# timed after the model has loaded.
 
 # %%
 long_text = shipped_tables.long_text_table()
@@ -79,7 +80,8 @@ growth = long_text.groupby("model")[["characters", "CPU seconds"]].agg(lambda v:
 assert len(prose) == len(price) == len(growth) == 2
 say(
     f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
-    f"{prose['pairs kept in the long text'].min():.0%} of a passage's pairs are kept.",
+    f"{prose['kept, as paragraphs'].min():.0%} of a passage's pairs are kept if it is a paragraph,",
+    f"and {prose['kept, run together'].min():.0%} if nothing sets it off.",
     f"{growth['characters'].max():.0f} times the text takes at most",
     f"{growth['CPU seconds'].max():.1f} times as long,",
     f"in {long_text['peak MB'].max() / 1000:.1f} GB.",

@@ -70,6 +70,22 @@ def test_a_passage_keeps_its_pair_inside_a_long_text(english, separator):
     assert links(english.extract(MIA))[0] in links(english.extract(text))
 
 
+def test_a_paragraph_of_a_long_text_scores_as_it_does_alone(english, samples):
+    def scores(result):
+        return dict(zip(links(result), (pair.score for pair in result.pairs), strict=True))
+
+    texts = [each.text for each in samples[:8]]
+    alone = {k: v for result in english.extract_many(texts) for k, v in scores(result).items()}
+    together = scores(english.extract("\n\n".join(texts)))
+    assert len(alone) > 4
+    assert {link: together[link] for link in alone} == pytest.approx(alone, abs=1e-3)
+
+
+def test_a_cause_may_stand_in_the_paragraph_before(english):
+    text = "Turn left. " * 20 + "\n\nThe airline lost her suitcase.\n\nShe was furious."
+    assert ("She was furious", "The airline lost her suitcase") in links(english.extract(text))
+
+
 def test_decoding_again_needs_no_encoder(english, samples, monkeypatch):
     result = english.extract(samples[1].text)
     monkeypatch.setattr(english._reader, "read", None)

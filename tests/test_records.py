@@ -51,7 +51,7 @@ def test_the_shipped_weights_are_those_that_were_measured(language):
     folder = SHIPPED_MODELS / language
     weights = file_hash(folder / "model.safetensors")
     assert load_record(shipped_run(language)).result["weights_sha256"] == weights
-    checks = load_record(OwnTextChecks(language, "test"))
+    checks = load_record(OwnTextChecks(language))
     assert checks.provenance["data_hashes"]["weights"] == weights
     assert sum(path.stat().st_size for path in folder.iterdir()) < 10e6
 

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from emocause.data.build import build_document
 from emocause.data.document import MAX_CLAUSE_CHARACTERS
 from emocause.data.files import load_samples
+from emocause.data.line_breaks import paragraph_starts
 from emocause.data.normalise import normalise
 from emocause.data.segment import segment
 
@@ -44,6 +46,12 @@ from emocause.data.segment import segment
 )
 def test_cuts(text, clauses):
     assert [clause.text for clause in segment(text)] == clauses.split("|")
+
+
+def test_paragraphs_begin_after_blank_lines_and_sentences_but_not_wraps_or_given_clauses():
+    text = "Title\n\nIt broke,\nso I cried.\n“Why?” he said. Then\nwe left"
+    assert paragraph_starts(build_document("d", text)) == [1, 3]
+    assert paragraph_starts(build_document("d", None, ["It broke.", "I cried."])) == []
 
 
 @pytest.mark.parametrize("text", ["", " \n\t", "...", "，。", "😭"])

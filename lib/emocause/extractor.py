@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from emocause.cdmrc.decoding import Decoder, Strategy
-from emocause.cdmrc.inference import predict
 from emocause.cdmrc.models import load_model
+from emocause.cdmrc.paragraphs import predict_documents
 from emocause.cdmrc.reader import Reader
 from emocause.data.build import build_document
 from emocause.data.document import LANGUAGES, Document, Language
@@ -75,7 +75,7 @@ class Extractor:
     ) -> list[Result]:
         self._decoder.adjusted(strategy, threshold)  # a bad choice is refused before the work
         warn_of_wrong_script((document.text for document in documents), self.language)
-        predictions = predict(self._reader, [each.texts for each in documents], progress)
+        predictions = predict_documents(self._reader, documents, progress)
         return [
             Result(document.text, list(document.clauses), [], prediction, self._decoder).decode(
                 strategy=strategy, threshold=threshold

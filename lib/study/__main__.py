@@ -50,7 +50,8 @@ def main() -> None:
         parser.error("--profile goes with --retrain")
     else:
         execute_notebooks(options.only)
-        refresh_manual()
+        if not options.only:
+            refresh_manual()
 
 
 if __name__ == "__main__":

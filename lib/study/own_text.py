@@ -1,10 +1,11 @@
 """How a shipped model does on ordinary text: prose, long text, and text without emotion."""
 
 import json
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from emocause.cdmrc.examples import emotionless_runs
 from emocause.cdmrc.metrics import Score, score_pairs
@@ -35,11 +36,11 @@ def neutral_texts(language: Language, part: Part) -> list[str]:
 
 
 @dataclass(frozen=True)
-class OwnTextChecks(Job):
-    """Always of the model in the package, through the public `Extractor`."""
+class _Measurement(Job):
+    """Of the model in the package, through the public `Extractor`, on one part of split 1."""
 
     language: Language
-    part: Part
+    part: ClassVar[Part]
 
     @property
     def name(self) -> str:
@@ -48,48 +49,15 @@ class OwnTextChecks(Job):
     def prepare(self) -> None:
         load_split(SHIPPED_FROM[self.language], 1)
 
+    @abstractmethod
+    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]: ...
+
     def compute(self, folder: Path) -> Outcome:
         split = load_split(SHIPPED_FROM[self.language], 1)
-        documents: list[Document] = getattr(split, self.part)
-        extractor = Extractor.load(self.language)
-        gold = [{label.pair for label in document.labels} for document in documents]
-        prose = [as_typed(document, self.language) for document in documents]
-        untidy = [as_typed(document, self.language, untidy=True) for document in documents]
-        pre_cut = extractor.extract_many(document.texts for document in documents)
-        found = {
-            "pre-cut": list(map(_indices, pre_cut)),
-            "prose": each_alone(extractor, prose),
-            "untidy prose": each_alone(extractor, untidy),
-            "one long text": in_one_text(extractor, prose),
-        }
-        neutral = neutral_texts(self.language, self.part)
-        stretches = extractor.extract_many(emotionless_stretches(documents))
-        features = extractor._reader.keywords.features
-        without_keyword = [
-            each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))
-        ]
-        result = {
-            "pairs": {name: asdict(total(pairs, gold)) for name, pairs in found.items()},
-            "kept_in_long_text": asdict(total(found["one long text"], found["prose"])),
-            "false_alarms": {
-                "stretches": _counted(stretches),
-                "keyword-free stretches": _counted(without_keyword),
-                "neutral": _counted(extractor.extract_many(neutral)),
-            },
-            "by_threshold": [
-                {
-                    "threshold": value,
-                    "pairs": asdict(
-                        total([_indices(each.decode(threshold=value)) for each in pre_cut], gold)
-                    ),
-                    "stretches": _counted([each.decode(threshold=value) for each in stretches]),
-                }
-                for value in THRESHOLDS
-            ],
-        }
         hashes = {name: pinned_hashes()[name] for name in split.files}
         hashes["neutral"] = file_hash(neutral_file(self.language))
         hashes["weights"] = file_hash(SHIPPED_MODELS / self.language / WEIGHTS)
+        result = self.measure(Extractor.load(self.language), getattr(split, self.part))
         return Outcome(result, hashes)
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
@@ -98,6 +66,64 @@ class OwnTextChecks(Job):
             f"false alarms, {name}": each["alarms"] / each["texts"]
             for name, each in result["false_alarms"].items()
         }
+
+
+@dataclass(frozen=True)
+class ThresholdTrade(_Measurement):
+    """Pair F1 and alarms on stretches, by threshold."""
+
+    part: ClassVar[Part] = "development"
+
+    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
+        whole = extractor.extract_many(document.texts for document in documents)
+        stretches = extractor.extract_many(emotionless_stretches(documents))
+        pairs, alarms = {}, {}
+        for value in THRESHOLDS:
+            found = [_indices(each.decode(threshold=value)) for each in whole]
+            pairs[value] = asdict(total(found, _gold(documents)))
+            alarms[value] = _counted([each.decode(threshold=value) for each in stretches])
+        return {"pairs": pairs, "false_alarms": alarms}
+
+
+@dataclass(frozen=True)
+class OwnTextChecks(_Measurement):
+    part: ClassVar[Part] = "test"
+
+    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
+        prose = [as_typed(document, self.language) for document in documents]
+        untidy = [as_typed(document, self.language, untidy=True) for document in documents]
+        pre_cut = extractor.extract_many(document.texts for document in documents)
+        alone = {
+            "pre-cut": list(map(_indices, pre_cut)),
+            "prose": each_alone(extractor, prose),
+            "untidy prose": each_alone(extractor, untidy),
+        }
+        joined = {
+            "as paragraphs": in_one_text(extractor, prose, "\n\n"),
+            "run together": in_one_text(extractor, prose, ""),
+        }
+        stretches = extractor.extract_many(emotionless_stretches(documents))
+        features = extractor._reader.keywords.features
+        keyword_free = [
+            each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))
+        ]
+        neutral = extractor.extract_many(neutral_texts(self.language, self.part))
+        gold = _gold(documents)
+        return {
+            "pairs": {name: asdict(total(found, gold)) for name, found in (alone | joined).items()},
+            "kept_in_long_text": {
+                name: asdict(total(found, alone["prose"])) for name, found in joined.items()
+            },
+            "false_alarms": {
+                "stretches": _counted(stretches),
+                "keyword-free stretches": _counted(keyword_free),
+                "neutral": _counted(neutral),
+            },
+        }
+
+
+def _gold(documents: Sequence[Document]) -> list[Pairs]:
+    return [{label.pair for label in document.labels} for document in documents]
 
 
 def emotionless_stretches(documents: Sequence[Document]) -> list[tuple[str, ...]]:
@@ -119,13 +145,13 @@ def each_alone(extractor: Extractor, texts: Sequence[Prose]) -> list[Pairs]:
     return [each.corpus_pairs(result.pairs) for each, result in zip(texts, results, strict=True)]
 
 
-def in_one_text(extractor: Extractor, texts: Sequence[Prose]) -> list[Pairs]:
-    """Each text as a paragraph of one long document. A pair goes with its emotion clause."""
-    pairs = extractor.extract("\n\n".join(each.text for each in texts)).pairs
+def in_one_text(extractor: Extractor, texts: Sequence[Prose], gap: str) -> list[Pairs]:
+    """The texts joined into one long document. A pair goes with its emotion clause."""
+    pairs = extractor.extract(gap.join(each.text for each in texts)).pairs
     found, shift = [], 0
     for each in texts:
         found.append({pair for pair in each.corpus_pairs(pairs, shift) if pair[0] >= 0})
-        shift += len(each.text) + 2
+        shift += len(each.text) + len(gap)
     return found
 
 

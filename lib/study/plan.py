@@ -8,7 +8,7 @@ from emocause.errors import EmocauseError
 from study import configurations
 from study.corpora import BENCHMARKS
 from study.corpus_statistics import CorpusStatistics
-from study.own_text import OwnTextChecks
+from study.own_text import OwnTextChecks, ThresholdTrade
 from study.records import Job
 from study.runs import SAMPLES, TrainingRun, on_every_split
 from study.scaling import LongText
@@ -35,8 +35,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
     shipped: list[Job] = [shipped_run(language) for language in LANGUAGES]
     for language, benchmark in SHIPPED_FROM.items():
-        shipped += [benchmark_runs(benchmark)[0], OwnTextChecks(language, "development")]
-        shipped += [OwnTextChecks(language, "test")]
+        shipped += [benchmark_runs(benchmark)[0], ThresholdTrade(language), OwnTextChecks(language)]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *benchmarks],

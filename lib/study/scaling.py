@@ -1,6 +1,7 @@
 """Time and peak memory of one long document, as a job."""
 
 import random
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,14 @@ from typing import Any
 from emocause.data.document import Language
 from emocause.data.files import load_samples, sample_file
 from emocause.extractor import Extractor
+from study.own_text import neutral_file, neutral_texts
 from study.records import Job, Outcome
 from study.runs import file_hash
 
 
 @dataclass(frozen=True)
 class LongText(Job):
-    """The sample documents, drawn at random as paragraphs. The record holds the peak memory."""
+    """Paragraphs of random sentences from the samples and neutral texts."""
 
     language: Language
     characters: int
@@ -25,16 +27,21 @@ class LongText(Job):
         return f"long-text/{self.language}-{self.characters:07d}"
 
     def compute(self, folder: Path) -> Outcome:
-        samples = [sample.text for sample in load_samples(self.language)]
-        paragraphs = random.Random(0).choices(samples, k=self.characters // min(map(len, samples)))
-        text = "\n\n".join(paragraphs)[: self.characters]
+        texts = [sample.text for sample in load_samples(self.language)]
+        texts += neutral_texts(self.language, "test")
+        sentences = [part for text in texts for part in re.split(r"(?<=\. )|(?<=。)", text) if part]
+        rng, text = random.Random(0), ""
+        space = " " if self.language == "en" else ""
+        while len(text) < self.characters:
+            text += space.join(each.strip() for each in rng.sample(sentences, 4)) + "\n\n"
         extractor = Extractor.load(self.language)
-        extractor.extract(samples[0])  # loads the encoder, outside the timing
+        extractor.extract(texts[0])  # loads the encoder, outside the timing
         started = time.process_time()  # CPU time, which other jobs of a sweep do not stretch
-        result = extractor.extract(text)
+        result = extractor.extract(text[: self.characters])
         seconds = round(time.process_time() - started, 1)
         counts = {"seconds": seconds, "clauses": len(result.clauses), "pairs": len(result.pairs)}
-        return Outcome(counts, {f"samples/{self.language}": file_hash(sample_file(self.language))})
+        files = sample_file(self.language), neutral_file(self.language)
+        return Outcome(counts, {path.name: file_hash(path) for path in files})
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return result

@@ -5,9 +5,9 @@ from dataclasses import astuple, dataclass, fields
 from typing import Any
 
 from emocause.cdmrc.decoding import Candidate, Decoder
-from emocause.cdmrc.inference import predict
 from emocause.cdmrc.keywords import phrases_in
 from emocause.cdmrc.metrics import Score, Scores
+from emocause.cdmrc.paragraphs import predict_documents
 from emocause.cdmrc.reader import Reader
 from emocause.data.document import Document
 
@@ -44,7 +44,7 @@ def word_list_filter(pair: ScoredCandidate) -> bool:
 def scored_predictions(
     reader: Reader, documents: Sequence[Document], word_list: Set[str] | None = None
 ) -> list[ScoredDocument]:
-    predictions = predict(reader, [document.texts for document in documents])
+    predictions = predict_documents(reader, documents)
     language = reader.settings.language
     scored = []
     for document, prediction in zip(documents, predictions, strict=True):

@@ -5,7 +5,7 @@ import pandas as pd
 from emocause.cdmrc.metrics import Score
 from emocause.data.document import LANGUAGES
 from study.configurations import one_pass
-from study.own_text import OwnTextChecks
+from study.own_text import THRESHOLDS, OwnTextChecks, ThresholdTrade
 from study.plan import LONG_TEXTS
 from study.records import load_record
 from study.runs import SAMPLES, TrainingRun, load_run
@@ -37,17 +37,19 @@ def scores_table() -> pd.DataFrame:
 def prose_table() -> pd.DataFrame:
     rows = []
     for language in LANGUAGES:
-        result = load_record(OwnTextChecks(language, "test")).result
+        result = load_record(OwnTextChecks(language)).result
         scores = {f"F1, {name}": Score(**counts).f1 for name, counts in result["pairs"].items()}
-        kept = Score(**result["kept_in_long_text"]).recall
-        rows.append({"model": language, **scores, "pairs kept in the long text": kept})
+        kept = {
+            f"kept, {name}": Score(**n).recall for name, n in result["kept_in_long_text"].items()
+        }
+        rows.append({"model": language, **scores, **kept})
     return pd.DataFrame(rows)
 
 
 def false_alarm_table() -> pd.DataFrame:
     rows = []
     for language in LANGUAGES:
-        alarms = load_record(OwnTextChecks(language, "test")).result["false_alarms"]
+        alarms = load_record(OwnTextChecks(language)).result["false_alarms"]
         for kind, each in alarms.items():
             rows.append(
                 (language, kind, each["texts"], each["alarms"], each["alarms"] / each["texts"])
@@ -57,15 +59,13 @@ def false_alarm_table() -> pd.DataFrame:
 
 def threshold_table() -> pd.DataFrame:
     """On development data: what a higher threshold does to F1 and to alarms on stretches."""
-    rows: dict[float, dict[str, float]] = {}
+    columns = {"threshold": list(THRESHOLDS)}
     for language in LANGUAGES:
-        for each in load_record(OwnTextChecks(language, "development")).result["by_threshold"]:
-            row = rows.setdefault(each["threshold"], {"threshold": each["threshold"]})
-            row[f"{language}, pair F1"] = Score(**each["pairs"]).f1
-            row[f"{language}, alarm rate"] = (
-                each["stretches"]["alarms"] / each["stretches"]["texts"]
-            )
-    return pd.DataFrame(rows.values())
+        result = load_record(ThresholdTrade(language)).result
+        alarms = result["false_alarms"].values()
+        columns[f"{language}, pair F1"] = [Score(**each).f1 for each in result["pairs"].values()]
+        columns[f"{language}, alarm rate"] = [each["alarms"] / each["texts"] for each in alarms]
+    return pd.DataFrame(columns)
 
 
 def price_table() -> pd.DataFrame:

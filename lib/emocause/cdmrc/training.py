@@ -14,9 +14,10 @@ from transformers import get_linear_schedule_with_warmup
 
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
-from emocause.cdmrc.inference import predict, reading_spans
+from emocause.cdmrc.inference import reading_spans
 from emocause.cdmrc.losses import answer_losses, category_loss, l2_penalty
 from emocause.cdmrc.metrics import Scores, score_documents
+from emocause.cdmrc.paragraphs import paragraphs, predict_documents
 from emocause.cdmrc.queries import Instance, Kind, Query, training_instances
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import TrainingSettings
@@ -46,16 +47,17 @@ def best_epoch(history: Sequence[Epoch]) -> Epoch:
 def score_reader(
     reader: Reader, documents: Sequence[Document], decoder: Decoder, progress: bool = False
 ) -> Scores:
-    predictions = predict(reader, [document.texts for document in documents], progress)
+    predictions = predict_documents(reader, documents, progress)
     return score_documents(documents, [decoder.decode(each.candidates) for each in predictions])
 
 
 def remember_documents(reader: Reader, documents: Sequence[Document], progress: bool) -> None:
     """Encode, once, the passages in which these documents will be read."""
     texts = [
-        document.texts[span.start : span.stop]
+        document.texts[part.start + span.start : part.start + span.stop]
         for document in documents
-        for span in reading_spans(len(document.clauses), reader.settings)
+        for part in paragraphs(document, reader.settings.passage)
+        for span in reading_spans(len(part), reader.settings)
     ]
     reader.remember(texts, progress)
 

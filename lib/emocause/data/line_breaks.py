@@ -1,16 +1,20 @@
 """Telling the line breaks that a writer meant from those of hard-wrapped text."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from unicodedata import east_asian_width
 
 import regex
 
+from emocause.data.document import Document
+
 _LINE = regex.compile(r"[^\r\n\f\u2028\u2029]*+(?:\r\n|[\r\n\f\u2028\u2029]|\Z)")
 _LIST_ITEM = regex.compile(r"\s*(?:[-*•·>#]\s|\(?\d{1,2}[.)、](?!\d)|[a-z][.)]\s)|\u3000")
 _CONTINUATION = regex.compile(r"\s*(?!i\b)\p{Ll}")
 _FIRST_WORD = regex.compile(r"\s*(?:\p{Han}|\S{1,40})")
 _HAN_END = regex.compile(r"(?r)\p{Han}\s*$")
+_PARAGRAPH_GAP = regex.compile(r"[.!?。！？…]|\n\s*\n")
 
 # In columns; a Chinese character takes two.
 NARROWEST_WRAP, SURE_WRAP, SURE_CHINESE_WRAP, WIDEST_WRAP = 20, 60, 40, 160
@@ -24,6 +28,17 @@ def meant_line_breaks(text: str) -> Iterator[int]:
         lines = list(group)
         wrapped = _wrapped([line[0].rstrip() for line in lines])
         yield from (line.end() for line, soft in zip(lines, wrapped, strict=True) if not soft)
+
+
+def paragraph_starts(document: Document) -> list[int]:
+    """The clauses that follow a blank line, or a meant line break at the end of a sentence."""
+    breaks = list(meant_line_breaks(document.text))
+    return [
+        clause.index
+        for before, clause in pairwise(document.clauses)
+        if bisect_right(breaks, before.end) < bisect_right(breaks, clause.start)
+        and _PARAGRAPH_GAP.search(document.text, before.end, clause.start)
+    ]
 
 
 def _wrapped(lines: list[str]) -> list[bool]:
