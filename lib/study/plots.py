@@ -37,7 +37,7 @@ def _share_bars(statistics: Statistics, key: str, values: Sequence[Any], ends: b
         colour, _, hatch = _SERIES[place]
         axes.bar(
             np.arange(len(values)) + 0.4 * place - 0.2,
-            tally.reindex(values, fill_value=0) / tally.sum(),
+            tally.reindex(list(values), fill_value=0) / tally.sum(),
             0.4,
             color=colour,
             hatch=hatch,
@@ -73,7 +73,7 @@ def lengths(statistics: Statistics, window: int) -> Figure:
             style = {"color": _SERIES[place][0], "linestyle": "--" if place else "-"}
             axes.ecdf(values, weights, label=LANGUAGES[language], **style)
         axes.set(xlabel=f"{unit.capitalize()} in a document", ylim=(0, 1.02))
-    panels[0].set(ylabel="Share of documents no longer than this")
+    panels[0].set(ylabel="Cumulative share of documents")
     panels[1].axvline(window, color=GREY, linestyle=":", label="The encoder's window")
     panels[1].legend(loc="lower center")
     return _titled(figure, "Document lengths")
