@@ -38,6 +38,7 @@ def _execute(source: Path) -> None:
     import jupytext
     import nbformat
     import papermill
+    from traitlets.config import Config
 
     notebook = jupytext.read(source)
     for number, cell in enumerate(notebook.cells):
@@ -53,6 +54,8 @@ def _execute(source: Path) -> None:
                 cwd=source.parent,
                 progress_bar=False,
                 execution_timeout=CELL_TIMEOUT_SECONDS,
+                # Sockets in our own folder, where the default would be open TCP ports.
+                config=Config(KernelManager={"transport": "ipc", "ip": f"{folder}/kernel"}),
             )
         except papermill.PapermillExecutionError as error:
             raise EmocauseError(

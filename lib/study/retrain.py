@@ -33,8 +33,8 @@ def cost(wanted: Sequence[Job], total: int, workers: int) -> str:
     if known:
         minutes = sum(record.provenance["wall_seconds"] for record in known) / 60
         lines.append(
-            f"They took {minutes:.0f} core-minutes on {known[0].provenance['hardware']}: about "
-            f"{minutes / workers:.0f} minutes with {workers} workers. The first time, add a "
+            f"They took {minutes:.1f} core-minutes on {known[0].provenance['hardware']}: about "
+            f"{minutes / workers:.1f} minutes with {workers} workers. The first time, add a "
             "download of the encoders and one pass of them over each corpus (docs/results.md)."
         )
     if len(known) < len(wanted):
