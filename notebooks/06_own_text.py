@@ -77,7 +77,8 @@ save_table(long_text, "shipped_long_text")
 # %%
 gap = (prose["F1, prose"] - prose["F1, pre-cut"]).abs().max()
 growth = long_text.groupby("model")[["characters", "CPU seconds"]].agg(lambda v: v.max() / v.min())
-assert len(prose) == len(price) == len(growth) == 2
+worst = price.groupby("part")["change"].min()
+assert len(prose) == len(growth) == 2
 say(
     f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
     f"{prose['kept, as paragraphs'].min():.0%} of a passage's pairs are kept if it is a paragraph,",
@@ -85,7 +86,8 @@ say(
     f"{growth['characters'].max():.0f} times the text takes at most",
     f"{growth['CPU seconds'].max():.1f} times as long,",
     f"in {long_text['peak MB'].max() / 1000:.1f} GB.",
-    f"The worst change in development F1 is {price['change'].min():+.3f}.",
+    f"Against the benchmark models, F1 changes at worst by {worst['development']:+.3f} on the",
+    f"development data that chose the recipe, and by {worst['test']:+.3f} on the test part.",
 )
 
 # %%

@@ -73,12 +73,11 @@ def price_table() -> pd.DataFrame:
     rows = []
     for language in LANGUAGES:
         jobs = TrainingRun(one_pass(language), SHIPPED_FROM[language], 1), shipped_run(language)
-        before, after = (
-            score(run.predictions["development"], run.decoder).pair.f1
-            for run in map(load_run, jobs)
-        )
-        rows.append((language, before, after, after - before))
-    columns = ["model", "development F1, benchmark model", "development F1, shipped", "change"]
+        runs = list(map(load_run, jobs))
+        for part in ("development", "test"):
+            before, after = (score(run.predictions[part], run.decoder).pair.f1 for run in runs)
+            rows.append((language, part, before, after, after - before))
+    columns = ["model", "part", "pair F1, benchmark model", "pair F1, shipped", "change"]
     return pd.DataFrame(rows, columns=columns)
 
 
