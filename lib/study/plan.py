@@ -21,7 +21,7 @@ _CONFIGURATION: dict[Profile, Callable[[Language], configurations.Configuration]
 }
 
 CROSS_ON_SAMPLES = TrainingRun(configurations.small_cross(), SAMPLES, 1)
-LONG_TEXTS = [LongText("en", 100_000), LongText("en", 1_000_000), LongText("zh", 100_000)]
+LONG_TEXTS = [LongText(language, size) for language in LANGUAGES for size in (100_000, 1_000_000)]
 
 
 def benchmark_runs(benchmark: str, profile: Profile = "laptop") -> list[TrainingRun]:
