@@ -67,9 +67,9 @@ def write_csv(file: TextIO, extracted: Extracted, other_columns: Sequence[str]) 
         for start, end, clauses in parts(result.text, result.clauses, links):
             inside = {clause.index for clause in clauses}
             cells = [_pair_cells(pair) for pair in result.pairs if pair.emotion.index in inside]
+            text, listing = result.text[start:end], numbered(clauses)
             for pair_cells in cells or [[None] * len(PAIR_COLUMNS)]:
-                text = result.text[start:end]
-                write([row.id, text, *others, *pair_cells, numbered(clauses), start])
+                write([row.id, text, *others, *pair_cells, listing, start])
 
 
 def _pair_cells(pair: Pair) -> list[Any]:

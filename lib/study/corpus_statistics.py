@@ -12,7 +12,7 @@ from emocause.cdmrc.recipes import ENCODERS
 from emocause.cdmrc.states import StateSource
 from emocause.data.document import Language
 from study.corpora import CORPUS_FILES, NTUSD_FILES, load_corpus, load_ntusd
-from study.downloads import pinned_hashes
+from study.downloads import hashes_of
 from study.records import Job, Outcome
 
 
@@ -55,7 +55,7 @@ class CorpusStatistics(Job):
             listed = sum(bool(phrases_in(text, load_ntusd(), "zh")) for text, _ in emotions)
             result["emotion_clauses_in_word_list"] = listed
             files += NTUSD_FILES
-        return Outcome(result, {name: pinned_hashes()[name] for name in files})
+        return Outcome(result, hashes_of(files))
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return {name: result[name] for name in ("documents", "pairs", "clauses")}

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,10 @@ def pinned_hashes() -> dict[str, str]:
     """SHA-256 by `<owner>/<repo>/<commit>/<path>`."""
     lines = (Path(__file__).parent / "assets" / "SHA256SUMS").read_text("utf-8").splitlines()
     return {name: digest for digest, name in (line.split(maxsplit=1) for line in lines)}
+
+
+def hashes_of(names: Iterable[str]) -> dict[str, str]:
+    return {name: pinned_hashes()[name] for name in names}
 
 
 def fetch(name: str) -> Path:

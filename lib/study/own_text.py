@@ -14,7 +14,7 @@ from emocause.data.document import Document, Language
 from emocause.extractor import SHIPPED_MODELS, Extractor
 from emocause.result import Result
 from study.corpora import load_split
-from study.downloads import pinned_hashes
+from study.downloads import hashes_of
 from study.prose import Prose, as_typed
 from study.records import Job, Outcome
 from study.runs import file_hash
@@ -54,7 +54,7 @@ class _Measurement(Job):
 
     def compute(self, folder: Path) -> Outcome:
         split = load_split(SHIPPED_FROM[self.language], 1)
-        hashes = {name: pinned_hashes()[name] for name in split.files}
+        hashes = hashes_of(split.files)
         hashes["neutral"] = file_hash(neutral_file(self.language))
         hashes["weights"] = file_hash(SHIPPED_MODELS / self.language / WEIGHTS)
         result = self.measure(Extractor.load(self.language), getattr(split, self.part))

@@ -15,10 +15,11 @@ from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.cdmrc.training import Epoch, best_epoch, fit, remember_documents
 from emocause.data.files import load_samples, sample_file
+from emocause.paths import atomically
 from study import scored
 from study.configurations import HARMONIC, Configuration
 from study.corpora import BENCHMARKS, NTUSD_FILES, Split, load_corpus, load_ntusd, load_split
-from study.downloads import pinned_hashes
+from study.downloads import hashes_of
 from study.records import Job, Outcome, load_record
 
 SAMPLES = "samples"  # in place of a benchmark: the sample documents, split three ways
@@ -73,8 +74,8 @@ class TrainingRun(Job):
                 name: asdict(scored.score(documents, decoder)) for name, decoder in decoders.items()
             }
             if resumes:
-                audit_file.parent.mkdir(parents=True, exist_ok=True)
-                audit_file.write_text(json.dumps(audit))
+                with atomically(audit_file) as scratch:
+                    scratch.write_text(json.dumps(audit))
 
         history = fit(
             reader,
@@ -101,7 +102,7 @@ class TrainingRun(Job):
             },
         }
         files = [*split.files, *(NTUSD_FILES if word_list else [])]
-        hashes = {name: pinned_hashes()[name] for name in files}
+        hashes = hashes_of(files)
         hashes[f"samples/{language}"] = file_hash(sample_file(language))
         self.keep(reader, result, folder)
         checkpoint.unlink(missing_ok=True)

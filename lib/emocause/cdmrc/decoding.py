@@ -27,6 +27,10 @@ class Candidate:
     p_emotion_of_cause: float
     category: str | None = None
 
+    def placed_in(self, span: range) -> "Candidate":
+        """Found in a run of a document's clauses, renumbered as in the whole document."""
+        return replace(self, emotion=span[self.emotion], cause=span[self.cause])
+
     def turns(self, direction: Direction) -> tuple[float, float]:
         if direction == "e-c":
             return self.p_emotion, self.p_cause_of_emotion

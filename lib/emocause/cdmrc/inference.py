@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 
 import torch
@@ -62,11 +61,7 @@ def _merged(parts: list[tuple[range, Prediction]]) -> Prediction:
     causes: dict[int, float] = defaultdict(float)
     for span, part in parts:
         for at, index in enumerate(span):
-            pairs = [
-                replace(pair, emotion=index, cause=span[pair.cause])
-                for pair in part.candidates
-                if pair.emotion == at
-            ]
+            pairs = [pair.placed_in(span) for pair in part.candidates if pair.emotion == at]
             best = max((pair.score() for pair in pairs), default=0.0)
             readings[index].append((best, part.emotions[at], pairs))
             causes[index] = max(causes[index], part.causes[at])

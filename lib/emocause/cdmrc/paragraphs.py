@@ -57,8 +57,7 @@ def predict_documents(
 
 
 def _shifted(part: Prediction, span: range) -> Prediction:
-    moved = [replace(p, emotion=span[p.emotion], cause=span[p.cause]) for p in part.candidates]
-    return replace(part, candidates=moved)
+    return replace(part, candidates=[pair.placed_in(span) for pair in part.candidates])
 
 
 def _add_earlier_causes(part: Prediction, bridge: Prediction, start: int) -> None:
