@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from emocause.psan.detector import Verdict
 from study.downloads import hashes_of
-from study.psan.corpora import Example, files_of, load_parts
+from study.psan.corpora import FOLDED, Example, files_of, load_parts
 from study.psan.runs import SEEDS, f1_by_part, predictions
 from study.psan.training import counted
 from study.records import Job, Outcome
@@ -72,7 +72,7 @@ class ClassicRun(Job):
 
 def classic_runs(method: Method, corpus: str) -> list[ClassicRun]:
     """An SVM comes out the same whatever the seed, so it runs once to a split."""
-    repeated = method == "forest" or corpus == "because"
+    repeated = method == "forest" or corpus == FOLDED
     return [ClassicRun(method, corpus, seed) for seed in (SEEDS if repeated else [1])]
 
 

@@ -28,6 +28,7 @@ NEWS = "tanfiona/CausalNewsCorpus/4796c7e89d9b346f8e1280dac441dacde2be6b86/data/
 _HOMES = {"facebook": FACEBOOK, "facebook-raw": FACEBOOK, "because": BECAUSE, "news": NEWS}
 
 FOLDS = 5
+FOLDED = "because"  # each of its runs tests another fold; the other corpora have one split
 _CAUSAL_EVENTS = ("Consequence", "Motivation", "Purpose")
 
 

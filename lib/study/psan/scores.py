@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from emocause.psan.detector import THRESHOLD
+from study.psan.corpora import FOLDED
 from study.records import Job, load_record
 from study.uncertainty import RESAMPLES, Estimate, with_interval
 
@@ -70,5 +71,5 @@ def _draws(messages: int) -> np.ndarray:
 def tested(jobs: Sequence[Job], part: str = "test") -> Tested:
     """BECauSE's five runs test a fold each, and are joined into one."""
     runs = [pd.DataFrame(load_record(job).result["predictions"][part]) for job in jobs]
-    folded = getattr(jobs[0], "corpus", None) == "because"
+    folded = getattr(jobs[0], "corpus", None) == FOLDED
     return Tested(jobs[0].name, [pd.concat(runs, ignore_index=True)] if folded else runs)

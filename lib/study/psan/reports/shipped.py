@@ -16,6 +16,11 @@ def detectors(part: str = "test") -> dict[str, Tested]:
     return {name: tested([RawMessages(name)], part) for name in MODELS}
 
 
+def _picking(model: Tested) -> dict[str, float]:
+    chance = guesses(model)[CHANCE]
+    return {"picks the marked unit": model.mean(hits), "by chance": chance.mean(hits)}
+
+
 def candidate_table() -> pd.DataFrame:
     shipped_as = {configuration: name for name, configuration in SHIPPED.items()}
     rows = []
@@ -26,8 +31,7 @@ def candidate_table() -> pd.DataFrame:
                 "candidate": name,
                 "epoch": load_record(Candidate(each)).result["chosen_epoch"],
                 "development F1": model.mean(),
-                "picks the marked unit": model.mean(hits),
-                "by chance": guesses(model)[CHANCE].mean(hits),
+                **_picking(model),
                 "shipped as": shipped_as.get(each),
             }
         )
@@ -39,8 +43,7 @@ def score_table() -> pd.DataFrame:
         {"model": name, "data": title, "messages": len(model.runs[0])}
         | {"P": model.mean(precision), "R": model.mean(recall)}
         | model.level().as_level("F1")
-        | {"picks the marked unit": model.mean(hits)}
-        | {"by chance": guesses(model)[CHANCE].mean(hits)}
+        | _picking(model)
         for part, title in (("test", "Facebook test, raw"), ("samples", "model-labelled samples"))
         for name, model in detectors(part).items()
     )
