@@ -2,10 +2,13 @@
 
 import argparse
 import sys
+from collections.abc import Callable, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from emocause.errors import EmocauseError
+from study.cluster import Slurm
 from study.corpora import BENCHMARKS, export_part
 from study.notebooks import execute_notebooks, notebook_number
 from study.output import refresh_manual
@@ -15,8 +18,55 @@ from study.records import ROOT, runs_folder
 from study.retrain import retrain
 from study.sweep import default_workers, sweep
 
+CLUSTER_WORKERS = 64
 
-def main() -> None:
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.command == "export":
+        export_part(options.benchmark, options.split, options.part, options.output)
+    elif options.command == "run":
+        sweep(jobs_named(options.names), runs_folder(), options.workers or default_workers())
+    elif options.command == "glove":
+        compare_with_glove(options.file, options.into, options.workers or default_workers())
+    elif _slurm_choices(options) and not options.slurm:
+        parser.error("--partition, --gpus, --minutes and --memory go with --slurm")
+    elif options.retrain:
+        _retrain(options)
+    elif options.profile != "laptop" or options.slurm:
+        parser.error("--profile and --slurm go with --retrain")
+    else:
+        execute_notebooks(options.only)
+        if not options.only:
+            refresh_manual()
+
+
+def _retrain(options: argparse.Namespace) -> None:
+    jobs = all_jobs(options.profile, options.only and notebook_number(options.only))
+    if options.slurm:
+        usual = {"gpus": int(options.profile == "paper")}
+        slurm = Slurm(**usual | _slurm_choices(options))
+        retrain(jobs, options.into, options.workers or CLUSTER_WORKERS, slurm)
+    else:
+        retrain(jobs, options.into, options.workers or default_workers())
+
+
+def _slurm_choices(options: argparse.Namespace) -> dict[str, Any]:
+    given = {each.name: getattr(options, each.name) for each in fields(Slurm)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if int(text) < least:
+            raise argparse.ArgumentTypeError(f"must be at least {least}")
+        return int(text)
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m study")
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -24,6 +74,12 @@ def main() -> None:
     everything.add_argument("--only", metavar="NN", help="one notebook, by its number")
     everything.add_argument("--retrain", action="store_true", help="recompute records instead")
     everything.add_argument("--profile", choices=get_args(Profile), default="laptop")
+    cluster = everything.add_argument_group("retraining on a cluster; amounts are for each job")
+    cluster.add_argument("--slurm", action="store_true", help="submit the runs as a job array")
+    cluster.add_argument("--partition", metavar="NAME", help="default: the cluster's")
+    cluster.add_argument("--gpus", type=_at_least(0), help="default: 1 for --profile paper, else 0")
+    cluster.add_argument("--minutes", type=_at_least(1), help=f"default: {Slurm.minutes}")
+    cluster.add_argument("--memory", type=_at_least(1), help=f"in GB; default: {Slurm.memory}")
 
     run = commands.add_parser("run", help="make the records that are missing")
     run.add_argument("names", nargs="+", metavar="NAME", help="a record's name, or its start")
@@ -33,32 +89,14 @@ def main() -> None:
     for command in (everything, glove):
         command.add_argument("--into", type=Path, default=ROOT / "retrained", metavar="FOLDER")
     for command in (everything, run, glove):
-        command.add_argument("--workers", type=int, default=default_workers())
+        command.add_argument("--workers", type=_at_least(1), help="how many runs at a time")
 
     export = commands.add_parser("export", help="write part of a split as JSON Lines")
     export.add_argument("benchmark", choices=BENCHMARKS)
     export.add_argument("split", type=int)
     export.add_argument("part", choices=["training", "development", "test"])
     export.add_argument("output", type=Path)
-
-    options = parser.parse_args()
-    if options.command == "export":
-        export_part(options.benchmark, options.split, options.part, options.output)
-    elif options.workers < 1:
-        parser.error("--workers must be at least 1")
-    elif options.command == "run":
-        sweep(jobs_named(options.names), runs_folder(), options.workers)
-    elif options.command == "glove":
-        compare_with_glove(options.file, options.into, options.workers)
-    elif options.retrain:
-        jobs = all_jobs(options.profile, options.only and notebook_number(options.only))
-        retrain(jobs, options.into, options.workers)
-    elif options.profile != "laptop":
-        parser.error("--profile goes with --retrain")
-    else:
-        execute_notebooks(options.only)
-        if not options.only:
-            refresh_manual()
+    return parser
 
 
 if __name__ == "__main__":

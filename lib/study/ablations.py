@@ -5,7 +5,7 @@ from typing import Any
 
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.queries import Direction, Style
-from study.configurations import Configuration, one_pass
+from study.configurations import Configuration, one_pass, paper
 
 FULL = one_pass("zh")
 
@@ -42,3 +42,19 @@ BY_STYLE: dict[Style, Configuration] = {
     "no-target": NO_SECOND_TURN,
     "only-target": _with_model("template-only-target", style="only-target"),
 }
+# The paper's Table 5.
+REMOVALS = [FULL, ONLY_FORWARD, ONLY_BACKWARD, PLAIN_FORWARD, NO_SECOND_TURN, BY_ALPHA[0.0]]
+
+
+def at_paper_settings(variant: Configuration) -> Configuration:
+    """The same change, made to the paper's cross reader."""
+    base, model = paper("zh"), variant.model
+    if variant == FULL:
+        return base
+    decoder = base.decoder if model.directions == "both" else Decoder(model.directions)
+    return Configuration(
+        f"paper-{variant.name}",
+        replace(base.model, style=model.style, directions=model.directions),
+        replace(base.training, alpha=variant.training.alpha),
+        variant.decoder if variant == NO_SECOND_TURN else decoder,
+    )

@@ -44,7 +44,15 @@ def _on_folds(*chosen: configurations.Configuration) -> list[Job]:
 def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     benchmarks: list[Job] = [job for name in BENCHMARKS for job in benchmark_runs(name, profile)]
     if profile == "paper":
-        return {"03": benchmarks, "04": benchmarks}
+        varied = {
+            "08": ablations.REMOVALS,
+            "09": list(ablations.BY_STYLE.values()),
+            "10": list(ablations.BY_ALPHA.values()),
+        }
+        return {"03": benchmarks, "04": benchmarks} | {
+            number: _on_folds(*map(ablations.at_paper_settings, variants))
+            for number, variants in varied.items()
+        }
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
     shipped: list[Job] = [shipped_run(language) for language in LANGUAGES]
     for language, benchmark in SHIPPED_FROM.items():
@@ -61,11 +69,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
 
 
 def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:
-    removed = [
-        *_on_folds(ablations.FULL, ablations.ONLY_FORWARD, ablations.ONLY_BACKWARD),
-        *_on_folds(ablations.PLAIN_FORWARD, ablations.NO_SECOND_TURN, ablations.BY_ALPHA[0.0]),
-        *audit.NO_KEYWORD_RUNS,
-    ]
+    removed = [*_on_folds(*ablations.REMOVALS), *audit.NO_KEYWORD_RUNS]
     templates = _on_folds(*ablations.BY_STYLE.values())
     alphas = _on_folds(*ablations.BY_ALPHA.values())
     compared: list[Job] = []

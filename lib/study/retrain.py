@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from emocause.errors import EmocauseError
+from study.cluster import Slurm, sweep_on_slurm
 from study.records import COMMITTED_RUNS, Job, load_record
 from study.sweep import missing, sweep
 
 
-def retrain(jobs: Sequence[Job], folder: Path, workers: int) -> None:
+def retrain(jobs: Sequence[Job], folder: Path, workers: int, slurm: Slurm | None = None) -> None:
     runs = folder / "runs"
     if runs.resolve() == COMMITTED_RUNS.resolve():
         raise EmocauseError("--into must be a new folder, not the one with the committed records")
@@ -18,7 +19,11 @@ def retrain(jobs: Sequence[Job], folder: Path, workers: int) -> None:
         print("That notebook reads no records of this profile, so there is nothing to retrain.")
         return
     print(cost(missing(jobs, runs), len(jobs), workers), flush=True)
-    sweep(jobs, runs, workers)
+    if slurm:
+        sweep_on_slurm(jobs, runs, workers, slurm)
+    else:
+        print("Ctrl-C stops; the same command resumes.", flush=True)
+        sweep(jobs, runs, workers)
     table = differences(jobs, runs)
     table.to_csv(folder / "differences.csv", index=False)
     print(table.to_string(index=False, float_format="{:.4f}".format))
@@ -32,9 +37,10 @@ def cost(wanted: Sequence[Job], total: int, workers: int) -> str:
     lines = [f"Records to compute: {len(wanted)} of {total}."]
     if known:
         minutes = sum(record.provenance["wall_seconds"] for record in known) / 60
+        workers = min(workers, len(known))
         lines.append(
             f"They took {minutes:.1f} core-minutes on {known[0].provenance['hardware']}: about "
-            f"{minutes / workers:.1f} minutes with {workers} workers. The first time, add a "
+            f"{minutes / workers:.1f} minutes, {workers} at a time. The first time, add a "
             "download of the encoders and one pass of them over each corpus (docs/results.md)."
         )
     if len(known) < len(wanted):
@@ -42,7 +48,7 @@ def cost(wanted: Sequence[Job], total: int, workers: int) -> str:
             f"{len(wanted) - len(known)} have no recorded time. A run of the paper profile "
             "fine-tunes BERT for up to 20 epochs: use a GPU, as on a CPU each takes days."
         )
-    return "\n".join([*lines, "Ctrl-C stops; the same command resumes."])
+    return "\n".join(lines)
 
 
 def differences(jobs: Sequence[Job], runs: Path) -> pd.DataFrame:

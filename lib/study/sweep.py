@@ -42,7 +42,7 @@ def sweep(jobs: Sequence[Job], folder: Path, workers: int) -> None:
         job.prepare()
     pool = ProcessPoolExecutor(workers, context, max_tasks_per_child=1)
     try:
-        futures = {pool.submit(_work, job, folder): job for job in wanted}
+        futures = {pool.submit(work, job, folder): job for job in wanted}
         for future in tqdm(as_completed(futures), "runs", len(futures), unit="run"):
             if error := future.exception():
                 failed.append(futures[future].name)
@@ -50,9 +50,13 @@ def sweep(jobs: Sequence[Job], folder: Path, workers: int) -> None:
     finally:
         pool.shutdown(cancel_futures=True)
     if failed:
-        raise EmocauseError(f"these failed; the same command retries them: {', '.join(failed)}")
+        raise failure(failed)
 
 
-def _work(job: Job, folder: Path) -> None:
+def failure(names: Sequence[str]) -> EmocauseError:
+    return EmocauseError(f"these failed; the same command retries them: {', '.join(names)}")
+
+
+def work(job: Job, folder: Path) -> None:
     torch.set_num_threads(1)
     make_record(job, folder)
