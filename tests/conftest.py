@@ -115,7 +115,13 @@ def explainer(default_explainer, monkeypatch):
 def cli(capsys, monkeypatch, english):
     """Runs the command in this process; gives its status, output and errors."""
     load = Extractor.load
-    monkeypatch.setattr(Extractor, "load", lambda model: english if model == "en" else load(model))
+    monkeypatch.setattr(
+        Extractor,
+        "load",
+        lambda model, float32=False: (
+            english if model == "en" and not float32 else load(model, float32=float32)
+        ),
+    )
 
     def run(*arguments):
         status = main([str(each) for each in arguments])

@@ -69,7 +69,7 @@ def test_windows_own_every_position_once_with_its_margin(length, margin, core):
 
 def test_windowed_states_line_up_with_their_tokens(tiny_encoder, monkeypatch):
     encoder = Encoder(tiny_encoder)
-    monkeypatch.setattr(encoder, "_run", lambda rows: [torch.tensor(ids) for ids, _ in rows])
+    monkeypatch.setattr(encoder, "_run", lambda rows: [torch.tensor(row.ids) for row in rows])
     body = list(range(100, 400))
     (states,) = encoder([EncoderInput([1, 2], body, [3])])
     assert states.tolist() == [1, 2, *body]

@@ -56,7 +56,13 @@ def _say_once(message: str, said: set[str]) -> None:
 
 
 def _extract(
-    file: Path, model: str, output: Path | None, strategy: Any, threshold: Any, **reading: Any
+    file: Path,
+    model: str,
+    output: Path | None,
+    strategy: Any,
+    threshold: Any,
+    float32: bool,
+    **reading: Any,
 ) -> None:
     from tqdm import tqdm
 
@@ -70,7 +76,7 @@ def _extract(
 
     from emocause.extractor import Extractor
 
-    stream = Extractor.load(model)._stream(source.rows(), strategy, threshold)
+    stream = Extractor.load(model, float32=float32)._stream(source.rows(), strategy, threshold)
     with tqdm(stream, "extracting", count, unit="document") as extracted:
         if output:
             write_file(output, extracted, columns, title=file.name)
@@ -170,6 +176,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--model", required=True, help=_MODEL_HELP)
         sub.add_argument("--strategy", choices=OFFERED_STRATEGIES, help="default: mean")
         sub.add_argument("--threshold", type=float, help="0 to 1; higher gives fewer pairs")
+        sub.add_argument("--float32", action="store_true", help="no int8 or float16; slower")
     demo = command(_demo, "open the widget in a browser, on localhost")
     demo.add_argument("--model", default="en", help=f"{_MODEL_HELP}; default: en")
     demo.add_argument("--port", type=int, default=8866, help="default: 8866")

@@ -4,19 +4,23 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from emocause.cdmrc import int8
 from emocause.cdmrc.decoding import Decoder, Strategy
 from emocause.cdmrc.models import load_model
+from emocause.cdmrc.one_pass import OnePassReader
 from emocause.cdmrc.paragraphs import predict_documents
 from emocause.cdmrc.reader import Reader
+from emocause.cdmrc.recipes import ENCODERS
 from emocause.data.build import build_document
 from emocause.data.document import LANGUAGES, Document, Language
-from emocause.data.files import CHUNK_CHARACTERS, Row, chunks
+from emocause.data.files import CHUNK_CHARACTERS, Row, chunks, load_samples
 from emocause.data.script import warn_of_wrong_script
 from emocause.errors import EmocauseError
 from emocause.paths import ASSETS
 from emocause.result import Result
 
 SHIPPED_MODELS = ASSETS / "models"
+_TYPICAL_SAMPLES = 4
 
 
 class Extractor:
@@ -27,10 +31,20 @@ class Extractor:
         self._decoder = decoder
 
     @classmethod
-    def load(cls, model: str | os.PathLike[str]) -> "Extractor":
-        """Open "en", "zh" or a saved model's folder. The encoder is downloaded at first use."""
+    def load(cls, model: str | os.PathLike[str], *, float32: bool = False) -> "Extractor":
+        """Open "en", "zh" or a saved model's folder. The encoder is downloaded the first time.
+
+        It runs in int8 on an x86 CPU and in float16 on a GPU, unless you ask for `float32`.
+        """
         shipped = isinstance(model, str) and model in LANGUAGES
-        return cls(*load_model(SHIPPED_MODELS / model if shipped else Path(model).expanduser()))
+        reader, decoder = load_model(
+            SHIPPED_MODELS / model if shipped else Path(model).expanduser()
+        )
+        reader.encoder.mixed = not float32
+        if not float32 and isinstance(reader, OnePassReader) and _suits_int8(reader):
+            samples = load_samples(reader.settings.language)[:_TYPICAL_SAMPLES]
+            reader.use_int8(tuple(text for each in samples for text in each.texts))
+        return cls(reader, decoder)
 
     @property
     def language(self) -> Language:
@@ -88,6 +102,13 @@ class Extractor:
             documents = [row.document for row in chunk]
             long = len(documents[-1].text) > CHUNK_CHARACTERS  # it gets a progress bar of its own
             yield from zip(chunk, self._results(documents, strategy, threshold, long), strict=True)
+
+
+def _suits_int8(reader: Reader) -> bool:
+    """Only the default encoders, as int8's effect on F1 is measured for no other."""
+    settings = reader.settings
+    measured = settings.frozen and settings.encoder == ENCODERS[settings.language][0]
+    return measured and reader.device.type == "cpu" and int8.available()
 
 
 def _document(id: str, text: object) -> Document:

@@ -72,7 +72,7 @@ def train(
     reader, decoder = _first_reader(language, start_from, encoder, categories_of(training), seed)
     warn_of_wrong_script((each.text for each in documents), reader.settings.language)
     _warn_of_distant_pairs(training, reader.settings.passage)
-    settings = replace(RECIPES[reader.settings.language].training, seed=seed)
+    settings = replace(RECIPES[reader.settings.language].training, seed=seed, keep="best")
     if len(training) < 20 * settings.batch_size:
         settings = replace(settings, batch_size=4)
     if start_from is not None:
@@ -94,7 +94,7 @@ def train(
     }
     with atomically(folder.resolve()) as scratch:
         save_model(scratch, reader, decoder, about)
-    return Extractor(reader, decoder)
+    return Extractor.load(folder)
 
 
 def evaluate(
@@ -103,6 +103,7 @@ def evaluate(
     model: Extractor | str | os.PathLike[str],
     strategy: Strategy | None = None,
     threshold: float | None = None,
+    float32: bool = False,
     text_column: str = "text",
     encoding: str = "utf-8",
     sheet: str | None = None,
@@ -110,7 +111,9 @@ def evaluate(
 ) -> Scores:
     """Precision, recall and F1 of a model's emotion clauses, cause clauses and pairs."""
     documents = _labelled(file, text_column, encoding, sheet)
-    extractor = model if isinstance(model, Extractor) else Extractor.load(model)
+    if isinstance(model, Extractor) and float32:
+        raise EmocauseError("an Extractor keeps its precision; give float32 to Extractor.load")
+    extractor = model if isinstance(model, Extractor) else Extractor.load(model, float32=float32)
     warn_of_wrong_script((each.text for each in documents), extractor.language)
     decoder = extractor._decoder.adjusted(strategy, threshold)
     return score_reader(extractor._reader, documents, decoder, progress)
@@ -166,7 +169,7 @@ def _first_reader(
     if start_from is not None:
         if encoder:
             raise EmocauseError("a model to start from has its own encoder; give one or the other")
-        start = Extractor.load(start_from)
+        start = Extractor.load(start_from, float32=True)
         if language not in (None, start.language):
             raise EmocauseError(f"the model to start from reads {start.language}, not {language}")
         return continued_reader(start._reader, categories, seed), start._decoder
@@ -177,7 +180,7 @@ def _first_reader(
         # The top layers serve the pretraining task; like the default, stop at five sixths.
         layer = max(round(Encoder(encoder).depth * 5 / 6), 1)
         name = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
-        settings = replace(settings, encoder=name, revision=None, layer=layer)
+        settings = replace(settings, encoder=name, revision=None, layer=layer, adapted_layers=0)
     return new_reader(settings, categories, seed), RECIPES[language].decoder
 
 

@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _retrain(options: argparse.Namespace) -> None:
     jobs = all_jobs(options.profile, options.only and notebook_number(options.only))
     if options.slurm:
-        usual = {"gpus": int(options.profile == "paper")}
+        usual: dict[str, Any] = {"gpus": int(options.profile == "paper")}
         slurm = Slurm(**usual | _slurm_choices(options))
         retrain(jobs, options.into, options.workers or CLUSTER_WORKERS, slurm)
     else:

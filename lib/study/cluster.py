@@ -84,8 +84,9 @@ def _submit(jobs: Sequence[Job], folder: Path, name: str, at_once: int, slurm: S
 def _wait(name: str) -> None:
     # submitit's own waiting needs Slurm's accounting; without it, a cancelled job never ends.
     print(f"Ctrl-C leaves the jobs running; `scancel --name {name}` stops them.", flush=True)
-    left, failed_polls = _queued(name), 0
-    with tqdm(desc="runs", total=left, unit="run") as bar:
+    total = _queued(name)
+    left, failed_polls = total, 0
+    with tqdm(desc="runs", total=total, unit="run") as bar:
         while left:
             time.sleep(POLL_SECONDS)
             try:
@@ -94,7 +95,7 @@ def _wait(name: str) -> None:
                 failed_polls += 1
                 if failed_polls == MOST_FAILED_POLLS:
                     raise
-            bar.update(bar.total - left - bar.n)
+            bar.update(total - left - bar.n)
 
 
 def _queued(name: str) -> int:

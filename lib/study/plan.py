@@ -1,11 +1,12 @@
 """Which records each notebook reads."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Literal, get_args
 
 from emocause.data.document import LANGUAGES, Language
 from emocause.errors import EmocauseError
-from study import ablations, configurations
+from study import ablations, additions, configurations
 from study.audit import runs as audit
 from study.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
 from study.baselines.rules import RuleName, RuleRuns
@@ -65,7 +66,16 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         **_experiments(benchmarks),
         "16": shipped_jobs(),
         "17": reproduction_jobs(),
+        "18": _improvement(),
     }
+
+
+def _improvement() -> list[Job]:
+    jobs: list[Job] = []
+    for language, benchmark in additions.BENCHMARK_OF.items():
+        jobs += chain(*additions.screening_runs(language).values())
+        jobs += [*additions.improved_runs(language), *benchmark_runs(benchmark)]
+    return jobs
 
 
 def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:

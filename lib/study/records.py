@@ -20,7 +20,7 @@ from typing import Any
 
 import torch
 
-from emocause.cdmrc.encoder import best_device
+from emocause.cdmrc.devices import best_device
 from emocause.errors import EmocauseError
 from emocause.paths import atomically
 

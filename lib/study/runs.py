@@ -12,12 +12,13 @@ from typing import Any
 import torch
 
 from emocause.cdmrc.decoding import Decoder
+from emocause.cdmrc.encoder import Encoder
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.metrics import Scores
 from emocause.cdmrc.model import Model
 from emocause.cdmrc.models import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
-from emocause.cdmrc.training import Epoch, best_epoch, fit, remember_documents
+from emocause.cdmrc.training import Epoch, fit, kept_epoch, remember_documents
 from emocause.data.files import load_samples, sample_file
 from emocause.paths import atomically
 from study import scored
@@ -51,7 +52,9 @@ class TrainingRun(Job):
         split, model = self.load_split(), self.configuration.model
         if model.language == "zh":
             load_ntusd()
-        if self.benchmark != SAMPLES and model.reader == "one-pass" and model.frozen:
+        if model.reader == "cross" or not model.frozen:
+            _download(model.encoder, model.revision)
+        elif self.benchmark != SAMPLES:
             _fill_cache(model)
             if stretches := self.configuration.training.stretches:
                 examples = training_examples(split.training, model.passage, stretches)
@@ -69,11 +72,11 @@ class TrainingRun(Job):
         samples = load_samples(language)
         remember_documents(model, [*split.test, *samples], progress=False)
 
-        # Fine-tuning takes hours, so it resumes from a checkpoint. A frozen run just starts again.
+        # Training the encoder is slow, so it resumes from a checkpoint. A head just starts again.
         key = hashlib.sha256(repr(self).encode()).hexdigest()[:12]
         checkpoint = folder / f"{self.name}.{key}.checkpoint.partial"
         audit_file = checkpoint.with_suffix(".audit.partial")
-        resumes = not configuration.model.frozen
+        resumes = not configuration.model.frozen or configuration.model.adapted_layers > 0
         audit = json.loads(audit_file.read_bytes()) if resumes and audit_file.exists() else {}
 
         def watch_test_part(epoch: Epoch) -> None:
@@ -105,7 +108,7 @@ class TrainingRun(Job):
             "head_parameters": sum(each.numel() for each in model.head_parameters()),
             "training_documents": len(split.training),
             "history": [asdict(epoch) for epoch in history],
-            "chosen_epoch": best_epoch(history).number,
+            "chosen_epoch": kept_epoch(history, configuration.training).number,
             "audit_only_test_scores": audit,
             "predictions": predictions,
             "prediction_cpu_seconds": {name: round(value, 2) for name, value in seconds.items()},
@@ -144,6 +147,11 @@ def use_fast_products() -> None:
 
 def file_hash(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@cache
+def _download(encoder: str, revision: str | None) -> None:
+    Encoder(encoder, 1, revision).load()
 
 
 @cache

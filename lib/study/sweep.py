@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from emocause.cdmrc.encoder import best_device
+from emocause.cdmrc.devices import best_device
 from emocause.errors import EmocauseError
 from study.records import Job, load_record, make_record
 

@@ -1,12 +1,13 @@
 """A pretrained encoder: token ids in, token states out, at any length."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -15,17 +16,12 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 from transformers.utils.hub import cached_file
 
+from emocause.cdmrc.devices import best_device, is_accelerator, mixed_precision
 from emocause.cdmrc.windows import windows
 from emocause.errors import EmocauseError
 
 MAX_WINDOW = 512
 TOKENS_PER_BATCH = 1024
-
-
-def best_device() -> torch.device:
-    if torch.cuda.is_available():
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,14 @@ class EncoderInput:
     body: Sequence[int]
     suffix: Sequence[int] = ()
     segments: Sequence[int] = field(default=())  # one per body token; the frame is segment 0
+
+
+class Row(NamedTuple):
+    """One window of an input, in its frame."""
+
+    ids: list[int]
+    segments: list[int]
+    kept: slice  # the positions whose states this window supplies
 
 
 class Encoder(nn.Module):
@@ -63,6 +67,7 @@ class Encoder(nn.Module):
         if self.start is None or self.stop is None:
             raise EmocauseError(f"{name} is not a BERT-like encoder: it has no [CLS] or [SEP]")
         self.model: Any = None
+        self.mixed = True  # whether 16-bit products may be used
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -113,23 +118,28 @@ class Encoder(nn.Module):
 
     def forward(self, inputs: Sequence[EncoderInput]) -> list[Tensor]:
         """Per input, the states of its prefix (as the first window saw it) and its whole body."""
-        rows: list[tuple[list[int], list[int]]] = []
-        kept: list[list[tuple[int, slice]]] = []
-        for item in inputs:
-            room = self.window - len(item.prefix) - len(item.suffix)
-            kept.append([(len(rows), slice(len(item.prefix)))])
-            for span, owned in windows(len(item.body), room, room // 4):
-                shift = len(item.prefix) - span.start
-                kept[-1].append((len(rows), slice(owned.start + shift, owned.stop + shift)))
-                ids = [*item.prefix, *item.body[span.start : span.stop], *item.suffix]
-                segments = [0] * len(item.prefix) + list(item.segments[span.start : span.stop])
-                rows.append((ids, segments + [0] * (len(ids) - len(segments))))
-        states: dict[int, Tensor] = {}
-        for batch in by_budget([len(ids) for ids, _ in rows], TOKENS_PER_BATCH):
-            states.update(zip(batch, self._run([rows[row] for row in batch]), strict=True))
-        return [torch.cat([states[row][part] for row, part in parts]) for parts in kept]
+        cuts = list(map(self.cut, inputs))
+        return stitched(cuts, self.read(list(chain(*cuts))))
 
-    def _run(self, rows: list[tuple[list[int], list[int]]]) -> Tensor:
+    def cut(self, item: EncoderInput) -> list[Row]:
+        rows: list[Row] = []
+        room = self.window - len(item.prefix) - len(item.suffix)
+        for span, owned in windows(len(item.body), room, room // 4):
+            ids = [*item.prefix, *item.body[span.start : span.stop], *item.suffix]
+            segments = [0] * len(item.prefix) + list(item.segments[span.start : span.stop])
+            shift = len(item.prefix) - span.start
+            kept = slice(owned.start + shift if rows else 0, owned.stop + shift)
+            rows.append(Row(ids, segments + [0] * (len(ids) - len(segments)), kept))
+        return rows
+
+    def read(self, rows: Sequence[Row]) -> list[Tensor]:
+        """Each row's states, tokens × width."""
+        states: dict[int, Tensor] = {}
+        for batch in by_budget([len(row.ids) for row in rows], TOKENS_PER_BATCH):
+            states.update(zip(batch, self._run([rows[at] for at in batch]), strict=True))
+        return [states[at][: len(row.ids)] for at, row in enumerate(rows)]
+
+    def _run(self, rows: list[Row]) -> Iterable[Tensor]:
         model = self.load()
 
         def padded(lists: list[list[int]], value: int) -> Tensor:
@@ -137,13 +147,20 @@ class Encoder(nn.Module):
             return pad_sequence(tensors, batch_first=True, padding_value=value).to(model.device)
 
         arguments = {
-            "input_ids": padded([ids for ids, _ in rows], self.tokenizer.pad_token_id),
-            "attention_mask": padded([[1] * len(ids) for ids, _ in rows], 0),
+            "input_ids": padded([row.ids for row in rows], self.tokenizer.pad_token_id),
+            "attention_mask": padded([[1] * len(row.ids) for row in rows], 0),
         }
         if getattr(self.config, "type_vocab_size", 0) > 1:
-            arguments["token_type_ids"] = padded([segments for _, segments in rows], 0)
-        states: Tensor = model(**arguments).last_hidden_state
-        return states
+            arguments["token_type_ids"] = padded([row.segments for row in rows], 0)
+        with mixed_precision(model.device, self.mixed and is_accelerator(model.device)):
+            states: Tensor = model(**arguments).last_hidden_state
+        return states.float()
+
+
+def stitched(cuts: Sequence[Sequence[Row]], states: Iterable[Tensor]) -> list[Tensor]:
+    """Each input's states, from those of all the rows in order."""
+    remaining = iter(states)
+    return [torch.cat([next(remaining)[row.kept] for row in rows]) for rows in cuts]
 
 
 def by_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:

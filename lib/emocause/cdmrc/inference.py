@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from tqdm import tqdm
 
@@ -9,7 +10,7 @@ from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.encoder import by_budget
 from emocause.cdmrc.model import Model
 from emocause.cdmrc.settings import ModelSettings
-from emocause.cdmrc.states import Clauses
+from emocause.cdmrc.states import Clauses, Excerpt
 from emocause.cdmrc.windows import windows
 
 OVERLAP = 4  # clauses no further apart than this always share a passage
@@ -24,25 +25,40 @@ def reading_spans(clauses: int, settings: ModelSettings) -> list[range]:
     return [window.span for window in windows(clauses, size, OVERLAP // 2)]
 
 
+def sections(clauses: Clauses, settings: ModelSettings) -> list[dict[range, Excerpt]]:
+    """A document's passages, in groups that the encoder reads as one text."""
+    groups: list[list[range]] = []
+    for span in reading_spans(len(clauses), settings):
+        if not groups or span.stop - groups[-1][0].start > (settings.section or 0):
+            groups.append([])
+        groups[-1].append(span)
+    found = []
+    for spans in groups:
+        start = spans[0].start
+        text = clauses[start : spans[-1].stop]
+        found.append({s: Excerpt(text, range(s.start - start, s.stop - start)) for s in spans})
+    return found
+
+
 def predict(model: Model, documents: Sequence[Clauses], progress: bool = False) -> list[Prediction]:
-    spans = [reading_spans(len(clauses), model.settings) for clauses in documents]
-    texts = [
-        clauses[span.start : span.stop]
-        for clauses, each in zip(documents, spans, strict=True)
-        for span in each
+    parts = [
+        (number, section)
+        for number, clauses in enumerate(documents)
+        for section in sections(clauses, model.settings)
     ]
-    sizes = [sum(len(clause) + 1 for clause in clauses) for clauses in texts]
-    found: dict[int, Prediction] = {}
+    sizes = [sum(len(clause) + 1 for clause in chain(*part.values())) for _, part in parts]
+    found: list[dict[range, Prediction]] = [{} for _ in documents]
     model.eval()
     with tqdm(
-        desc="reading", total=len(texts), unit="passage", leave=False, disable=not progress
+        desc="reading", total=len(parts), unit="passage", leave=False, disable=not progress
     ) as bar:
         for batch in by_budget(sizes, CHARACTERS_PER_BATCH):
-            read = model.probabilities([texts[at] for at in batch])
-            found.update(zip(batch, read, strict=True))
+            asked = [(parts[at][0], *passage) for at in batch for passage in parts[at][1].items()]
+            read = model.probabilities([text for _, _, text in asked])
+            for (number, span, _), prediction in zip(asked, read, strict=True):
+                found[number][span] = prediction
             bar.update(len(batch))
-    in_order = map(found.pop, range(len(texts)))
-    return [_merged([(span, next(in_order)) for span in each]) for each in spans]
+    return [_merged(sorted(each.items(), key=lambda item: item[0].start)) for each in found]
 
 
 def _merged(parts: list[tuple[range, Prediction]]) -> Prediction:
@@ -51,6 +67,8 @@ def _merged(parts: list[tuple[range, Prediction]]) -> Prediction:
     Models learn that a document has about one pair, so a strong emotion mutes the others in its
     passage. In some other passage they have their turn.
     """
+    if len(parts) == 1:
+        return parts[0][1]
     readings: dict[int, list[tuple[float, float, list[Candidate]]]] = defaultdict(list)
     causes: dict[int, float] = defaultdict(float)
     for span, part in parts:

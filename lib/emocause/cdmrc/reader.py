@@ -6,14 +6,12 @@ from itertools import product
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from emocause.cdmrc.decoding import Candidate, Prediction
-from emocause.cdmrc.layers import WIDTH
 from emocause.cdmrc.losses import Answers, answer_losses, category_loss
 from emocause.cdmrc.model import FLOOR, Model, Unit
 from emocause.cdmrc.queries import TURNS, Kind, Query, each_direction
-from emocause.cdmrc.settings import ModelSettings
 from emocause.cdmrc.states import Clauses
 
 _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability, category
@@ -22,21 +20,22 @@ _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability
 class Reader(Model):
     """Documents and queries in, a logit per clause out."""
 
-    def __init__(self, settings: ModelSettings, categories: Sequence[str]) -> None:
-        super().__init__(settings, categories)
-        self.category = nn.Linear(WIDTH, max(len(self.categories), 1))
-
     @abstractmethod
     def read(self, documents: Sequence[Clauses]) -> Any:
         """Do the work that no query changes."""
 
     @abstractmethod
-    def ask(self, reading: Any, queries: Sequence[Query]) -> Answers: ...
+    def ask_heads(self, reading: Any, queries: Sequence[Query]) -> list[Answers]:
+        """The answers of each of the reader's heads."""
+
+    def ask(self, reading: Any, queries: Sequence[Query]) -> Answers:
+        logits, categories, masks = zip(*self.ask_heads(reading, queries), strict=True)
+        return Answers(torch.stack(logits).mean(0), torch.stack(categories).mean(0), masks[0])
 
     def losses(self, batch: Sequence[Unit]) -> Tensor:
         rows = [(number, each) for number, (_, instances) in enumerate(batch) for each in instances]
         queries = [Query(number, each.kind, each.target) for number, each in rows]
-        answers = self.ask(self.read([document.texts for document, _ in batch]), queries)
+        by_head = self.ask_heads(self.read([document.texts for document, _ in batch]), queries)
         # The category is learnt from the query that inference reads it from.
         kind = Kind.EMOTION_OF_CAUSE if self.settings.directions == "c-e" else Kind.EMOTION
         known = {
@@ -45,8 +44,12 @@ class Reader(Model):
             for label in batch[number][0].labels
             if label.category and instance.kind == kind and label.emotion in instance.answers
         }
-        dual, consistent = answer_losses(answers, [each for _, each in rows])
-        return torch.stack([dual, consistent, category_loss(answers, sorted(known))])
+        asked = [each for _, each in rows]
+        losses = [
+            torch.stack([*answer_losses(answers, asked), category_loss(answers, sorted(known))])
+            for answers in by_head
+        ]
+        return torch.stack(losses).sum(0)
 
     @torch.no_grad()
     def probabilities(self, documents: Sequence[Clauses]) -> list[Prediction]:

@@ -21,18 +21,24 @@ class ModelSettings:
     dropout: float = 0.2
     passage: int | None = None  # the most clauses that are read or trained on at a time
     short_passage: int | None = None  # a longer document is read this many clauses at a time
+    # The rest are for the one-pass reader.
+    section: int | None = None  # overlapping passages share one encoding of up to so many clauses
+    state_dropout: float = 0.0  # on the encoder's states
+    heads: int = 1  # each learns by itself from the same states; their logits are averaged
+    adapted_layers: int = 0  # the frozen encoder's top layers that get LoRA
 
 
 @dataclass(frozen=True)
 class TrainingSettings:
     epochs: int = 4
     patience: int | None = None  # stop after this many epochs without a better development F1
+    keep: Literal["best", "last"] = "best"  # the epoch: best on development data, or the last
     batch_size: int = 16
     # "query" is Algorithm 1 as written: instances are built once and shuffled one by one.
     # "document" keeps a document's queries together and draws new pseudo queries each epoch.
     batch_of: Literal["document", "query"] = "document"
     learning_rate: float = 1e-3
-    encoder_learning_rate: float = 2e-5
+    encoder_learning_rate: float = 2e-5  # also that of its adapters
     warmup: float = 0.1
     l2: float = 1e-5
     alpha: float = 0.1

@@ -1,4 +1,4 @@
-"""One trainer for every model: AdamW, warm-up then linear decay, the best development epoch."""
+"""One trainer for every model: AdamW, warm-up then linear decay; it resumes from a checkpoint."""
 
 import copy
 import math
@@ -16,7 +16,7 @@ from transformers import get_linear_schedule_with_warmup
 
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
-from emocause.cdmrc.inference import reading_spans
+from emocause.cdmrc.inference import sections
 from emocause.cdmrc.losses import l2_penalty
 from emocause.cdmrc.metrics import Scores, score_documents
 from emocause.cdmrc.model import Model, Unit
@@ -47,6 +47,10 @@ def best_epoch(history: Sequence[Epoch]) -> Epoch:
     return max(reversed(history), key=lambda epoch: epoch.development_f1)
 
 
+def kept_epoch(history: Sequence[Epoch], settings: TrainingSettings) -> Epoch:
+    return history[-1] if settings.keep == "last" else best_epoch(history)
+
+
 def score_reader(
     model: Model, documents: Sequence[Document], decoder: Decoder, progress: bool = False
 ) -> Scores:
@@ -57,10 +61,11 @@ def score_reader(
 def remember_documents(model: Model, documents: Sequence[Document], progress: bool) -> None:
     """Encode, once, the passages in which these documents will be read."""
     texts = [
-        document.texts[part.start + span.start : part.start + span.stop]
+        passage
         for document in documents
         for part in paragraphs(document, model.settings.passage)
-        for span in reading_spans(len(part), model.settings)
+        for section in sections(document.texts[part.start : part.stop], model.settings)
+        for passage in section.values()
     ]
     model.remember(texts, progress)
 
@@ -76,7 +81,7 @@ def fit(
     checkpoint: Path | None = None,
     after_epoch: Callable[[Epoch], None] | None = None,
 ) -> list[Epoch]:
-    """Train `model` and leave it at its best epoch. With a `checkpoint`, resume from it."""
+    """Train `model` and leave it at the epoch to keep. With a `checkpoint`, resume from it."""
     examples = training_examples(training, model.settings.passage, settings.stretches)
     documents = [example.document for example in examples]
     model.remember([document.texts for document in documents], progress)
@@ -120,7 +125,7 @@ def fit(
             bar.set_postfix_str(f"loss {dual + consistent:.3f}, development F1 {f1:.3f}")
         epoch = Epoch(number, dual, consistent, category, f1, round(state.cpu_seconds, 1))
         history = [*state.history, epoch]
-        improved = best_epoch(history).number == number
+        improved = kept_epoch(history, settings) is epoch
         state = _Progress(history, copy.deepcopy(model.state_dict()) if improved else state.best)
         if after_epoch:
             after_epoch(epoch)
@@ -134,7 +139,7 @@ def fit(
 @dataclass
 class _Progress:
     history: list[Epoch] = field(default_factory=list)
-    best: dict[str, Tensor] = field(default_factory=dict)  # the best epoch's weights
+    best: dict[str, Tensor] = field(default_factory=dict)  # the kept epoch's weights
     batches_done: int = 0  # in the epoch under way
     cpu_seconds: float = 0.0
     losses: Tensor = field(default_factory=lambda: torch.zeros(3))
@@ -165,10 +170,10 @@ def _finished(history: list[Epoch], settings: TrainingSettings) -> bool:
 
 
 def _optimiser(model: Model, settings: TrainingSettings) -> torch.optim.Optimizer:
+    head = set(model.head_parameters())
     groups = [{"params": model.head_parameters(), "lr": settings.learning_rate}]
-    if not model.settings.frozen:
-        encoder = list(model.encoder.parameters())
-        groups.append({"params": encoder, "lr": settings.encoder_learning_rate})
+    if below := [each for each in model.parameters() if each not in head]:
+        groups.append({"params": below, "lr": settings.encoder_learning_rate})
     # The L2 term is in the loss, as Equation 11 has it, so there is no decay on top.
     return torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
 

@@ -29,9 +29,7 @@ def serve(model: str, port: int, theme: str, no_browser: bool) -> None:
     _require("voila")
     if not 0 < port < 65536:
         raise EmocauseError(f"--port must be between 1 and 65535, not {port}")
-    Extractor.load(
-        model
-    )._reader.encoder.load()  # any error or download shows here, not in the page
+    Extractor.load(model).extract("1")  # any error or download shows here, not in the page
     model = model if model in LANGUAGES else str(Path(model).expanduser().resolve())
     cell: dict[str, Any] = {
         "id": "widget",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from safetensors.torch import load_file, save
 
-from emocause.cdmrc.encoder import best_device
+from emocause.cdmrc.devices import best_device
 from emocause.cdmrc.models import DESCRIPTION, WEIGHTS
 from emocause.paths import atomically
 from emocause.psan.detector import Detector

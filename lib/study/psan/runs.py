@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from emocause.cdmrc.encoder import best_device
+from emocause.cdmrc.devices import best_device
 from emocause.psan.detector import Detector, Verdict
 from emocause.psan.network import PSAN
 from study.downloads import hashes_of
