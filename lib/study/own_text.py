@@ -36,29 +36,38 @@ def neutral_texts(language: Language, part: Part) -> list[str]:
 
 
 @dataclass(frozen=True)
-class _Measurement(Job):
-    """Of the model in the package, through the public `Extractor`, on one part of split 1."""
+class Measurement(Job):
+    """Of the model in the package, through the public `Extractor`, on split 1."""
 
     language: Language
+
+    def prepare(self) -> None:
+        load_split(SHIPPED_FROM[self.language], 1)
+
+    @abstractmethod
+    def measure(self) -> dict[str, Any]: ...
+
+    def compute(self, folder: Path) -> Outcome:
+        hashes = hashes_of(load_split(SHIPPED_FROM[self.language], 1).files)
+        hashes["neutral"] = file_hash(neutral_file(self.language))
+        hashes["weights"] = file_hash(SHIPPED_MODELS / self.language / WEIGHTS)
+        return Outcome(self.measure(), hashes)
+
+
+@dataclass(frozen=True)
+class _OnOnePart(Measurement):
     part: ClassVar[Part]
 
     @property
     def name(self) -> str:
         return f"own-text/{self.language}-{self.part}"
 
-    def prepare(self) -> None:
-        load_split(SHIPPED_FROM[self.language], 1)
-
     @abstractmethod
-    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]: ...
+    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]: ...
 
-    def compute(self, folder: Path) -> Outcome:
+    def measure(self) -> dict[str, Any]:
         split = load_split(SHIPPED_FROM[self.language], 1)
-        hashes = hashes_of(split.files)
-        hashes["neutral"] = file_hash(neutral_file(self.language))
-        hashes["weights"] = file_hash(SHIPPED_MODELS / self.language / WEIGHTS)
-        result = self.measure(Extractor.load(self.language), getattr(split, self.part))
-        return Outcome(result, hashes)
+        return self.of_part(Extractor.load(self.language), getattr(split, self.part))
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         scores = {f"F1, {name}": Score(**each).f1 for name, each in result["pairs"].items()}
@@ -69,27 +78,27 @@ class _Measurement(Job):
 
 
 @dataclass(frozen=True)
-class ThresholdTrade(_Measurement):
+class ThresholdTrade(_OnOnePart):
     """Pair F1 and alarms on stretches, by threshold."""
 
     part: ClassVar[Part] = "development"
 
-    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
+    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
         whole = extractor.extract_many(document.texts for document in documents)
         stretches = extractor.extract_many(emotionless_stretches(documents))
         pairs, alarms = {}, {}
         for value in THRESHOLDS:
             found = [_indices(each.decode(threshold=value)) for each in whole]
-            pairs[value] = asdict(total(found, _gold(documents)))
+            pairs[value] = asdict(total(found, gold_pairs(documents)))
             alarms[value] = _counted([each.decode(threshold=value) for each in stretches])
         return {"pairs": pairs, "false_alarms": alarms}
 
 
 @dataclass(frozen=True)
-class OwnTextChecks(_Measurement):
+class OwnTextChecks(_OnOnePart):
     part: ClassVar[Part] = "test"
 
-    def measure(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
+    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
         prose = [as_typed(document, self.language) for document in documents]
         untidy = [as_typed(document, self.language, untidy=True) for document in documents]
         pre_cut = extractor.extract_many(document.texts for document in documents)
@@ -108,7 +117,7 @@ class OwnTextChecks(_Measurement):
             each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))
         ]
         neutral = extractor.extract_many(neutral_texts(self.language, self.part))
-        gold = _gold(documents)
+        gold = gold_pairs(documents)
         return {
             "pairs": {name: asdict(total(found, gold)) for name, found in (alone | joined).items()},
             "kept_in_long_text": {
@@ -122,7 +131,7 @@ class OwnTextChecks(_Measurement):
         }
 
 
-def _gold(documents: Sequence[Document]) -> list[Pairs]:
+def gold_pairs(documents: Sequence[Document]) -> list[Pairs]:
     return [{label.pair for label in document.labels} for document in documents]
 
 

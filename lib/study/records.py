@@ -72,7 +72,6 @@ def runs_folder() -> Path:
 def make_record(job: Job, folder: Path) -> None:
     commit, started = _commit(), time.perf_counter()
     outcome = job.compute(folder)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     provenance = {
         "commit": commit,
         "versions": {"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
@@ -80,7 +79,7 @@ def make_record(job: Job, folder: Path) -> None:
         "hardware": hardware(),
         "threads": torch.get_num_threads(),
         "wall_seconds": round(time.perf_counter() - started, 1),
-        "peak_megabytes": round(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)),
+        "peak_megabytes": peak_megabytes(),
     }
     record = Record(asdict(job), provenance, outcome.result)
     content = {"format_version": FORMAT_VERSION, **asdict(record)}
@@ -122,6 +121,11 @@ def _describes(stored: Any, current: Any) -> bool:
         else getattr(current, each.name) == each.default
         for each in fields(current)
     )
+
+
+def peak_megabytes() -> int:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return round(peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def hardware() -> str:

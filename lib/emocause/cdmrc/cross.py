@@ -31,17 +31,9 @@ class CrossReader(Reader):
         return [[normalise(text, self.settings.language) for text in each] for each in documents]
 
     def ask_heads(self, reading: list[list[str]], queries: Sequence[Query]) -> list[Answers]:
-        units = [self._tokens(reading[query.document], query) for query in queries]
-        inputs = [
-            EncoderInput(
-                prefix=question,
-                body=list(chain(*clauses)),
-                segments=[index % 2 for index, clause in enumerate(clauses) for _ in clause],
-            )
-            for question, *clauses in units
-        ]
+        units = [self.units(reading[query.document], query) for query in queries]
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.settings.frozen):
-            tokens = torch.cat(self.encoder(inputs)).to(self.device)
+            tokens = torch.cat(self.encoder(list(map(joined, units)))).to(self.device)
         sizes = [len(unit) for unit in chain(*units)]
         pooled = self.pool(tokens, owners_of(sizes, self.device), len(sizes))
         counts = [len(each) for each in units]
@@ -54,7 +46,7 @@ class CrossReader(Reader):
         no, yes = self.classify(with_query).unbind(-1)
         return [Answers(yes - no, self.category(clauses), padding_mask(lengths - 1))]
 
-    def _tokens(self, clauses: list[str], query: Query) -> list[list[int]]:
+    def units(self, clauses: list[str], query: Query) -> list[list[int]]:
         """The query and then each clause, every one between its own [CLS] and [SEP]."""
         encoder, settings = self.encoder, self.settings
         target = "" if query.target is None else clauses[query.target]
@@ -66,3 +58,10 @@ class CrossReader(Reader):
         if len(question) > 2 * end:
             question = question[:end] + question[-end:]
         return [[encoder.start, *ids, encoder.stop] for ids in (question, *body)]
+
+
+def joined(units: list[list[int]]) -> EncoderInput:
+    """A query and its clauses as one input, in which the clauses take turns as segments."""
+    question, *clauses = units
+    segments = [index % 2 for index, clause in enumerate(clauses) for _ in clause]
+    return EncoderInput(question, list(chain(*clauses)), segments=segments)

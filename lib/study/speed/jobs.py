@@ -1,0 +1,138 @@
+"""The benchmark's measurements, on the test part of the shipped models' split."""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, TypeVar
+
+import torch
+
+from emocause.cdmrc.metrics import Score
+from emocause.data.document import Document, Language
+from emocause.extractor import Extractor
+from emocause.result import Result
+from study.corpora import load_split
+from study.own_text import Measurement, gold_pairs, total
+from study.prose import as_typed
+from study.records import peak_megabytes
+from study.shipped import SHIPPED_FROM
+from study.speed.contenders import BARE, CONTENDERS, DEFAULT
+
+DOCUMENTS = 190
+SCALES = (1, 10)
+REPEATS = 5  # of the two contenders whose small difference is of interest
+Answer = TypeVar("Answer")
+
+
+def documents_at(scale: int, language: Language) -> list[Document]:
+    """Distinct texts. The smaller set is every tenth of the larger, by length."""
+    test = load_split(SHIPPED_FROM[language], 1).test
+    distinct = list({each.texts: each for each in test}.values())[:DOCUMENTS]
+    by_length, step = sorted(distinct, key=lambda each: len(each.text)), SCALES[-1] // scale
+    chosen = {each.id for each in by_length[step // 2 :: step]}
+    return [each for each in distinct if each.id in chosen]
+
+
+@dataclass(frozen=True)
+class Timing(Measurement):
+    """Each contender at each scale, in a process of its own so that its memory is its own."""
+
+    @property
+    def name(self) -> str:
+        return f"speed/{self.language}-timing"
+
+    def measure(self) -> dict[str, Any]:
+        rows = [
+            {"contender": name, "scale": scale} | _apart(_timed, name, self.language, scale)
+            for scale in SCALES
+            for name in CONTENDERS
+        ]
+        return {"rows": rows, "widget_seconds": _apart(_widget_seconds, self.language)}
+
+    def headline(self, result: dict[str, Any]) -> dict[str, float]:
+        return {
+            f"documents a second, {row['contender']}": row["documents"] / min(row["seconds"])
+            for row in result["rows"]
+            if row["scale"] == SCALES[-1]
+        }
+
+
+def _apart(function: Callable[..., Answer], *arguments: Any) -> Answer:
+    context, threads = multiprocessing.get_context("spawn"), torch.get_num_threads()
+    with ProcessPoolExecutor(1, context, torch.set_num_threads, (threads,)) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return round(time.perf_counter() - started, 3)
+
+
+def _timed(name: str, language: Language, scale: int) -> dict[str, Any]:
+    prepared, documents = CONTENDERS[name](language), documents_at(scale, language)
+    prepared(load_split(SHIPPED_FROM[language], 1).development[:4])()  # loads and warms up
+    work = prepared(documents)
+    seconds = [_seconds(work) for _ in range(REPEATS if name in (DEFAULT, BARE) else 1)]
+    return {"documents": len(documents), "seconds": seconds, "peak_megabytes": peak_megabytes()}
+
+
+def _widget_seconds(language: Language) -> list[float]:
+    """From a press of the button until the views hold their new HTML."""
+    from emocause.display.panel import Panel
+
+    panel, seconds = Panel(Extractor.load(language), language), []
+    for document in documents_at(1, language):
+        panel.text.value = as_typed(document, language).text
+        seconds.append(_seconds(panel.find.click))
+    return seconds
+
+
+@dataclass(frozen=True)
+class Fidelity(Measurement):
+    """The default against float32, and against itself with each text read alone."""
+
+    parts: ClassVar = ("development", "test")
+
+    @property
+    def name(self) -> str:
+        return f"speed/{self.language}-fidelity"
+
+    def measure(self) -> dict[str, Any]:
+        split = load_split(SHIPPED_FROM[self.language], 1)
+        default, exact = (Extractor.load(self.language, float32=each) for each in (False, True))
+        return {part: self._compare(default, exact, getattr(split, part)) for part in self.parts}
+
+    def _compare(
+        self, default: Extractor, exact: Extractor, documents: list[Document]
+    ) -> dict[str, Any]:
+        prose = [as_typed(each, self.language) for each in documents]
+        texts = [each.text for each in prose]
+        results = {"default": default.extract_many(texts), "float32": exact.extract_many(texts)}
+        found = {
+            name: [text.corpus_pairs(one.pairs) for text, one in zip(prose, each, strict=True)]
+            for name, each in results.items()
+        }
+        alone = list(zip(map(default.extract, texts), results["default"], strict=True))
+        return {
+            "documents": len(documents),
+            "pairs": {
+                name: asdict(total(each, gold_pairs(documents))) for name, each in found.items()
+            },
+            "agreement": asdict(total(found["default"], found["float32"])),
+            "changed_when_alone": sum(_scores(a).keys() != _scores(b).keys() for a, b in alone),
+            "largest_change_when_alone": max(
+                abs(score - _scores(b).get(pair, 0))
+                for a, b in alone
+                for pair, score in _scores(a).items()
+            ),
+        }
+
+    def headline(self, result: dict[str, Any]) -> dict[str, float]:
+        return {f"test F1, {name}": Score(**n).f1 for name, n in result["test"]["pairs"].items()}
+
+
+def _scores(result: Result) -> dict[tuple[int, int], float]:
+    return {(pair.emotion.index, pair.cause.index): pair.score or 0.0 for pair in result.pairs}

@@ -1,0 +1,69 @@
+"""The benchmark's tables, computed from records."""
+
+from pathlib import Path
+from statistics import median
+
+import pandas as pd
+
+from emocause.cdmrc.metrics import Score
+from emocause.data.document import LANGUAGES
+from study.records import load_record
+from study.speed.contenders import BARE, DEFAULT, PAPER
+from study.speed.jobs import Fidelity, Timing
+
+RATE, SPEED_UP, OVERHEAD = "documents a second", "times the paper's", "time over the bare pass, %"
+
+
+def timing_table(folder: Path | None = None) -> pd.DataFrame:
+    """A contender that was repeated counts with its median."""
+    rows = []
+    for language in LANGUAGES:
+        measured = load_record(Timing(language), folder).result["rows"]
+        seconds = {(row["scale"], row["contender"]): median(row["seconds"]) for row in measured}
+        for row in measured:
+            scale, name = row["scale"], row["contender"]
+            overhead = 100 * (seconds[scale, name] / seconds[scale, BARE] - 1)
+            rows.append(
+                {
+                    "model": language,
+                    "documents": row["documents"],
+                    "reading": name,
+                    RATE: row["documents"] / seconds[scale, name],
+                    SPEED_UP: seconds[scale, PAPER] / seconds[scale, name],
+                    OVERHEAD: overhead if name == DEFAULT else None,
+                    "peak MB": row["peak_megabytes"],
+                }
+            )
+    return pd.DataFrame(rows)
+
+
+def widget_table(folder: Path | None = None) -> pd.DataFrame:
+    rows = []
+    for language in LANGUAGES:
+        record = load_record(Timing(language), folder)
+        seconds, facts = record.result["widget_seconds"], record.provenance
+        machine = facts["threads"], facts["hardware"]
+        rows.append((language, len(seconds), median(seconds), max(seconds), *machine))
+    columns = ["model", "paragraphs", "median seconds", "most seconds", "threads", "hardware"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def fidelity_table(folder: Path | None = None) -> pd.DataFrame:
+    rows = []
+    for language in LANGUAGES:
+        for part, result in load_record(Fidelity(language), folder).result.items():
+            exact, default = (Score(**result["pairs"][name]).f1 for name in ("float32", "default"))
+            largest = result["largest_change_when_alone"]
+            rows.append(
+                {
+                    "model": language,
+                    "part": part,
+                    "F1, float32": exact,
+                    "F1, int8": default,
+                    "change": default - exact,
+                    "F1 of int8's pairs against float32's": Score(**result["agreement"]).f1,
+                    "documents with other pairs when alone": result["changed_when_alone"],
+                    "largest change of a score when alone": f"{largest:.0e}",
+                }
+            )
+    return pd.DataFrame(rows)

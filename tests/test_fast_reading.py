@@ -1,0 +1,117 @@
+"""What makes inference fast must not change what it finds."""
+
+from itertools import chain
+
+import pytest
+import torch
+from torch import nn
+
+from emocause import EmocauseError, Extractor, evaluate
+from emocause.cdmrc import devices, encoder, int8
+from emocause.cdmrc.encoder import Encoder, EncoderInput
+from emocause.cdmrc.inference import predict, reading_spans, sections
+from emocause.cdmrc.packed import PackedLayer
+from emocause.cdmrc.settings import ModelSettings
+from emocause.cdmrc.states import Excerpt, StateSource
+from emocause.data.files import load_samples, sample_file
+
+needs_int8 = pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors")
+
+
+@torch.no_grad()
+def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
+    model, windows = Encoder(tiny_encoder).load(), [[2, 9, 7, 3], [2, 11, 3]]
+    states = torch.cat([model.embeddings(torch.tensor([ids]))[0] for ids in windows])
+    expected = torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows])
+    for learning in (False, True):
+        with torch.set_grad_enabled(learning):
+            made = states.clone().requires_grad_(learning)
+            for layer in model.encoder.layer:
+                made = PackedLayer(layer)(made, [4, 3])
+        torch.testing.assert_close(made, expected)
+
+
+@needs_int8
+@torch.no_grad()
+def test_an_int8_product_survives_a_huge_channel_and_treats_each_row_alone():
+    torch.manual_seed(0)
+    linear, inputs = nn.Linear(64, 48), torch.randn(int8.MOST_ROWS + 70, 64)
+    inputs[:, 5] += 300
+    quantised, expected = int8.Int8Linear(linear, inputs[:30]), linear(inputs)
+    made = quantised(inputs)
+    assert (made - expected).norm() < 0.03 * (expected - expected.mean(0)).norm()
+    assert torch.equal(quantised(inputs[-3:]), made[-3:])
+
+
+@needs_int8
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_int8_is_close_to_float32_and_blind_to_neighbours(language, english, chinese):
+    default, exact = (
+        {"en": english, "zh": chinese}[language],
+        Extractor.load(language, float32=True),
+    )
+    samples = load_samples(language)[10:22]
+    texts = [each.texts for each in samples]
+    together = default._reader.source.get(texts)
+    for clauses, among_others in zip(texts[:4], together, strict=False):
+        assert torch.equal(default._reader.source.get([clauses])[0].states, among_others.states)
+
+    def scores(extractor):
+        results = extractor.extract_many([each.text for each in samples], threshold=0.0)
+        return {
+            (number, pair.emotion.index, pair.cause.index): pair.score
+            for number, result in enumerate(results)
+            for pair in result.pairs
+        }
+
+    fast, slow = scores(default), scores(exact)
+    changes = [abs(score - fast.get(pair, 0)) for pair, score in slow.items() if score > 0.1]
+    assert 0 < sum(changes) / len(changes) < 0.02
+
+
+def test_float32_is_chosen_when_a_model_is_loaded(english):
+    with pytest.raises(EmocauseError, match=r"Extractor\.load"):
+        evaluate(sample_file("en"), model=english, float32=True)
+
+
+def test_an_accelerator_reads_in_16_bits_unless_asked_not_to(tiny_encoder, monkeypatch):
+    reader, inputs = Encoder(tiny_encoder), [EncoderInput([2], [9, 7, 11], [3])]
+    with torch.no_grad():
+        (exact,) = reader(inputs)
+        for module in (devices, encoder):  # the CPU stands in for one
+            monkeypatch.setattr(module, "is_accelerator", lambda device: True)
+        (mixed,) = reader(inputs)
+        reader.mixed = False
+        assert torch.equal(reader(inputs)[0], exact)
+    assert mixed.dtype == torch.float32
+    assert 0 < (mixed - exact).abs().max() < 0.02
+
+
+@pytest.mark.parametrize("section", [None, 20])
+@pytest.mark.parametrize("count", [0, 5, 11, 47])
+def test_sections_hold_every_passage_once(section, count):
+    settings = ModelSettings("en", "any", passage=10, short_passage=8, section=section)
+    clauses = tuple(map(str, range(count)))
+    found = sections(clauses, settings)
+    assert list(chain(*found)) == reading_spans(count, settings)
+    for span, excerpt in chain(*(each.items() for each in found)):
+        assert excerpt == clauses[span.start : span.stop]
+        assert len(excerpt.section) <= (section or len(excerpt))
+
+
+def test_an_excerpt_has_the_states_of_its_place_in_its_section(tiny_encoder):
+    source, section = StateSource(Encoder(tiny_encoder), "en", True), ("the", "cause", "the", "the")
+    whole, first, last = source.get([section, *(Excerpt(section, range(n, n + 1)) for n in (0, 2))])
+    assert torch.equal(first.states, whole.states[:2])
+    assert torch.equal(last.states, whole.states[4:6])
+    assert not torch.equal(first.states, last.states)
+
+
+def test_overlapping_passages_of_a_section_are_encoded_once(tiny_reader, samples, monkeypatch):
+    clauses = tuple(text for each in samples[:8] for text in each.texts)[:16]
+    reader, read = tiny_reader(passage=10, short_passage=8, section=16), []
+    tokens = reader.source.tokens
+    monkeypatch.setattr(reader.source, "tokens", lambda text: read.append(text) or tokens(text))
+    (prediction,) = predict(reader, [clauses])
+    assert read == [clauses]
+    assert len(prediction.emotions) == 16
