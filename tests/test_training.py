@@ -152,7 +152,15 @@ def test_scores_from_a_record_equal_scores_from_the_documents(english, samples):
     assert score(scored_predictions(reader, samples[:10]), DECODER) == expected
 
 
-@pytest.mark.parametrize("model", [{}, {"reader": "cross", "frozen": False}, {"frozen": False}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {},
+        {"reader": "cross", "frozen": False},
+        {"frozen": False},
+        {"heads": 2, "adapted_layers": 1},
+    ],
+)
 def test_a_saved_model_predicts_the_same(train, samples, tmp_path, model):
     reader, _ = train(replace(QUICK, epochs=1), model)
     save_model(tmp_path / "model", reader, DECODER, {})

@@ -10,9 +10,9 @@ from study.configurations import Configuration, one_pass
 from study.corpora import Split
 from study.runs import TrainingRun, on_every_split
 
-TARGETS = {"zh20": 0.76}  # mean test pair F1
+TARGETS = {"zh20": 0.76, "en10": 0.61}  # mean test pair F1
 SCREENED_ON = (2, 3, 4)  # the splits whose development parts chose the additions
-BENCHMARK_OF: dict[Language, str] = {"zh": "zh20"}
+BENCHMARK_OF: dict[Language, str] = {"zh": "zh20", "en": "en10"}
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,28 @@ def _changed(before: Configuration, name: str, **changes: Any) -> Configuration:
 
 
 def _chinese_steps() -> dict[str, Configuration]:
-    longer = _changed(one_pass("zh"), "longer", epochs=7, keep="last")
-    longer = replace(longer, decoder=Decoder("mean", 0.45))
-    dropped = _changed(longer, "state-dropout", state_dropout=0.3)
+    dropped = _changed(one_pass("zh"), "state-dropout", state_dropout=0.3, epochs=5, keep="last")
+    pushed = _changed(dropped, "adversarial", adversarial=3.0)
     return {
         "one-pass": one_pass("zh"),
-        "+ seven epochs, the last kept": longer,
-        "+ dropout of 0.3 on the encoder's states": dropped,
-        "+ five heads": _changed(dropped, "improved", heads=5),
+        "+ dropout on the states; five epochs, the last kept": dropped,
+        "+ adversarial training": pushed,
+        "+ three heads": _changed(pushed, "improved", heads=3),
     }
 
 
-STEPS: dict[Language, dict[str, Configuration]] = {"zh": _chinese_steps()}
+def _english_steps() -> dict[str, Configuration]:
+    heads = _changed(one_pass("en"), "three-heads", heads=3, keep="last")
+    heads = replace(heads, decoder=Decoder("mean", 0.3))
+    adapted = _changed(heads, "improved", adapted_layers=4, encoder_learning_rate=5e-4, epochs=3)
+    return {
+        "one-pass": one_pass("en"),
+        "+ three heads; the last epoch kept, threshold 0.3": heads,
+        "+ LoRA on layers 7 to 10; three epochs": adapted,
+    }
+
+
+STEPS: dict[Language, dict[str, Configuration]] = {"zh": _chinese_steps(), "en": _english_steps()}
 
 
 def improved_runs(language: Language) -> list[TrainingRun]:

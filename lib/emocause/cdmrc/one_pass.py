@@ -83,13 +83,16 @@ class OnePassReader(ClauseModel, Reader):
         self._template_source.remember(self._wordings)
 
     def read(self, documents: Sequence[Clauses]) -> list[Reading]:
-        encoded, templates = self.encode(documents), self._templates()
+        encoded, templates = self.encode(documents), self.templates()
         return [head.read(encoded, templates) for head in self.heads]
 
     def ask_heads(self, reading: list[Reading], queries: Sequence[Query]) -> list[Answers]:
-        rows = [(q.document, q.kind, -1 if q.target is None else q.target) for q in queries]
-        asked = torch.tensor(rows, device=self.device)
+        asked = self.as_rows(queries)
         return [head.ask(each, asked) for head, each in zip(self.heads, reading, strict=True)]
+
+    def as_rows(self, queries: Sequence[Query]) -> Tensor:
+        rows = [(q.document, q.kind, -1 if q.target is None else q.target) for q in queries]
+        return torch.tensor(rows, device=self.device)
 
     @torch.no_grad()
     def attention(self, clauses: Clauses) -> list[list[tuple[str, float]]]:
@@ -104,14 +107,14 @@ class OnePassReader(ClauseModel, Reader):
     @torch.no_grad()
     def use_int8(self, typical: Clauses) -> None:
         """From now on encode in int8, with scales that suit `typical`. Training is then over."""
-        self._templates()  # in float32, as their small differences are magnified
+        self.templates()  # in float32, as their small differences are magnified
         self.encoder.model = None
         ids = [id for clause in self.source.tokens(typical) for id in clause]
         window = self.encoder.cut(self.source.framed(ids))[0].ids
         encoder = Int8Encoder(self.settings, window, self.adapters)
         self.source = StateSource(encoder, self.settings.language, frozen=True)
 
-    def _templates(self) -> Tensor:
+    def templates(self) -> Tensor:
         """The encoder's reading of the four templates: all that tells the queries apart."""
         if self._template_states is None or not self.settings.frozen:
             encoded = self._template_source.get(self._wordings)

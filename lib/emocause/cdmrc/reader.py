@@ -33,9 +33,12 @@ class Reader(Model):
         return Answers(torch.stack(logits).mean(0), torch.stack(categories).mean(0), masks[0])
 
     def losses(self, batch: Sequence[Unit]) -> Tensor:
+        reading = self.read([document.texts for document, _ in batch])
+        by_head = self.ask_heads(reading, queries_of(batch))
+        return torch.stack([self.losses_of(answers, batch) for answers in by_head]).sum(0)
+
+    def losses_of(self, answers: Answers, batch: Sequence[Unit]) -> Tensor:
         rows = [(number, each) for number, (_, instances) in enumerate(batch) for each in instances]
-        queries = [Query(number, each.kind, each.target) for number, each in rows]
-        by_head = self.ask_heads(self.read([document.texts for document, _ in batch]), queries)
         # The category is learnt from the query that inference reads it from.
         kind = Kind.EMOTION_OF_CAUSE if self.settings.directions == "c-e" else Kind.EMOTION
         known = {
@@ -44,12 +47,8 @@ class Reader(Model):
             for label in batch[number][0].labels
             if label.category and instance.kind == kind and label.emotion in instance.answers
         }
-        asked = [each for _, each in rows]
-        losses = [
-            torch.stack([*answer_losses(answers, asked), category_loss(answers, sorted(known))])
-            for answers in by_head
-        ]
-        return torch.stack(losses).sum(0)
+        dual, consistent = answer_losses(answers, [each for _, each in rows])
+        return torch.stack([dual, consistent, category_loss(answers, sorted(known))])
 
     @torch.no_grad()
     def probabilities(self, documents: Sequence[Clauses]) -> list[Prediction]:
@@ -102,6 +101,14 @@ class Reader(Model):
         least = min(FLOOR, max((score for score, _, _ in candidates), default=0))
         kept = [pair for score, both_found, pair in candidates if both_found or score >= least]
         return Prediction(emotions, causes, kept)
+
+
+def queries_of(batch: Sequence[Unit]) -> list[Query]:
+    return [
+        Query(number, each.kind, each.target)
+        for number, (_, instances) in enumerate(batch)
+        for each in instances
+    ]
 
 
 def _targets(probabilities: list[float]) -> list[int]:

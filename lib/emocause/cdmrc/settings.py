@@ -43,5 +43,6 @@ class TrainingSettings:
     l2: float = 1e-5
     alpha: float = 0.1
     clip: float = 10.0
+    adversarial: float = 0.0  # how far a document's states are pushed for a second pass
     stretches: float = 0.0  # the share of documents that also lend short stretches of themselves
     seed: int = 0

@@ -14,6 +14,7 @@ from torch import Tensor
 from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
+from emocause.cdmrc.adversarial import backward_with_adversary
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.inference import sections
@@ -206,11 +207,15 @@ def _step(
     model: Model, batch: list[Unit], optimiser: torch.optim.Optimizer, settings: TrainingSettings
 ) -> Tensor:
     """One update by Equation 11. Returns the summed dual, consistent and category losses."""
-    losses = model.losses(batch)
     # Under Adam, a penalty alone would wipe out the embedding of every word not seen in training.
     penalised = [value for name, value in model.named_parameters() if ".embeddings." not in name]
     optimiser.zero_grad()
-    (losses.sum() / len(batch) + l2_penalty(penalised, settings.l2)).backward()
+    if settings.adversarial:
+        losses = backward_with_adversary(model, batch, settings.adversarial)
+        l2_penalty(penalised, settings.l2).backward()
+    else:
+        losses = model.losses(batch)
+        (losses.sum() / len(batch) + l2_penalty(penalised, settings.l2)).backward()
     torch.nn.utils.clip_grad_norm_(model.parameters(), settings.clip)
     optimiser.step()
     return losses.detach().cpu()
