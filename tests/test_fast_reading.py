@@ -1,6 +1,6 @@
 """What makes inference fast must not change what it finds."""
 
-from itertools import chain
+import math
 
 import pytest
 import torch
@@ -8,11 +8,10 @@ from torch import nn
 
 from emocause import EmocauseError, Extractor, evaluate
 from emocause.cdmrc import devices, encoder, int8
+from emocause.cdmrc.decoding import Prediction
 from emocause.cdmrc.encoder import Encoder, EncoderInput
-from emocause.cdmrc.inference import predict, reading_spans, sections
+from emocause.cdmrc.inference import predict, reading_spans
 from emocause.cdmrc.packed import PackedLayer
-from emocause.cdmrc.settings import ModelSettings
-from emocause.cdmrc.states import Excerpt, StateSource
 from emocause.data.files import load_samples, sample_file
 
 needs_int8 = pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors")
@@ -87,31 +86,21 @@ def test_an_accelerator_reads_in_16_bits_unless_asked_not_to(tiny_encoder, monke
     assert 0 < (mixed - exact).abs().max() < 0.02
 
 
-@pytest.mark.parametrize("section", [None, 20])
-@pytest.mark.parametrize("count", [0, 5, 11, 47])
-def test_sections_hold_every_passage_once(section, count):
-    settings = ModelSettings("en", "any", passage=10, short_passage=8, section=section)
-    clauses = tuple(map(str, range(count)))
-    found = sections(clauses, settings)
-    assert list(chain(*found)) == reading_spans(count, settings)
-    for span, excerpt in chain(*(each.items() for each in found)):
-        assert excerpt == clauses[span.start : span.stop]
-        assert len(excerpt.section) <= (section or len(excerpt))
+@pytest.mark.parametrize("count", [11, 16, 17, 30])
+def test_an_overlapping_passage_is_read_only_near_a_likely_emotion(tiny_reader, monkeypatch, count):
+    reader, read = tiny_reader(passage=10, short_passage=8, second_look=0.1), []
 
+    def probabilities(texts):
+        read.extend(texts)
+        emotions = [[float(clause == "7!") for clause in text] for text in texts]
+        return [Prediction(each, each) for each in emotions]
 
-def test_an_excerpt_has_the_states_of_its_place_in_its_section(tiny_encoder):
-    source, section = StateSource(Encoder(tiny_encoder), "en", True), ("the", "cause", "the", "the")
-    whole, first, last = source.get([section, *(Excerpt(section, range(n, n + 1)) for n in (0, 2))])
-    assert torch.equal(first.states, whole.states[:2])
-    assert torch.equal(last.states, whole.states[4:6])
-    assert not torch.equal(first.states, last.states)
-
-
-def test_overlapping_passages_of_a_section_are_encoded_once(tiny_reader, samples, monkeypatch):
-    clauses = tuple(text for each in samples[:8] for text in each.texts)[:16]
-    reader, read = tiny_reader(passage=10, short_passage=8, section=16), []
-    tokens = reader.source.tokens
-    monkeypatch.setattr(reader.source, "tokens", lambda text: read.append(text) or tokens(text))
-    (prediction,) = predict(reader, [clauses])
-    assert read == [clauses]
-    assert len(prediction.emotions) == 16
+    monkeypatch.setattr(reader, "probabilities", probabilities)
+    calm = tuple(map(str, range(count)))
+    upset = (*calm[:7], "7!", *calm[8:])
+    spans = reading_spans(count, reader.settings)
+    assert len(predict(reader, [calm])[0].emotions) == count
+    assert len(read) == math.ceil(count / 8)
+    read.clear()
+    assert predict(reader, [upset])[0].emotions == [index == 7 for index in range(count)]
+    assert {upset[span.start : span.stop] for span in spans if 7 in span} <= set(read)

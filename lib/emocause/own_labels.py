@@ -76,7 +76,8 @@ def train(
     if len(training) < 20 * settings.batch_size:
         settings = replace(settings, batch_size=4)
     if start_from is not None:
-        settings = replace(settings, learning_rate=_CONTINUED_LEARNING_RATE)
+        gentle = _CONTINUED_LEARNING_RATE
+        settings = replace(settings, learning_rate=gentle, encoder_learning_rate=gentle)
     elif epochs is None:
         count = sum(len(training_spans(each, reader.settings.passage)) for each in training)
         epochs = max(settings.epochs, min(_LEAST_STEPS * settings.batch_size // count, 30))

@@ -18,7 +18,8 @@ from study.psan.plan import reproduction_jobs, shipped_jobs
 from study.records import Job
 from study.runs import SAMPLES, TrainingRun, on_every_split
 from study.scaling import LongText
-from study.shipped import SHIPPED_FROM, shipped_run
+from study.shipped import run_without_additions, shipped_run
+from study.speed.jobs import Fidelity, Timing
 
 Profile = Literal["laptop", "paper"]
 _CONFIGURATION: dict[Profile, Callable[[Language], configurations.Configuration]] = {
@@ -56,8 +57,9 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         }
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
     shipped: list[Job] = [shipped_run(language) for language in LANGUAGES]
-    for language, benchmark in SHIPPED_FROM.items():
-        shipped += [benchmark_runs(benchmark)[0], ThresholdTrade(language), OwnTextChecks(language)]
+    for language in LANGUAGES:
+        shipped += [run_without_additions(language), additions.improved_runs(language)[0]]
+        shipped += [ThresholdTrade(language), OwnTextChecks(language)]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
@@ -67,6 +69,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "16": shipped_jobs(),
         "17": reproduction_jobs(),
         "18": _improvement(),
+        "19": [*map(Timing, LANGUAGES), *map(Fidelity, LANGUAGES)],
     }
 
 

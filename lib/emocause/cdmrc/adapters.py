@@ -1,5 +1,6 @@
 """LoRA (Hu et al., 2022) on the encoder's top layers. The layers below stay cached."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -70,8 +71,8 @@ class AdaptedSource(StateSource):
         super().__init__(lower, adapters.settings.language, frozen=True)
         self.adapters = adapters
 
-    def _states(self, sections: list[Clauses]) -> list[TokenStates]:
-        lower, device = super()._states(sections), next(self.adapters.parameters()).device
+    def get(self, documents: Sequence[Clauses]) -> list[TokenStates]:
+        lower, device = super().get(documents), next(self.adapters.parameters()).device
         cuts = [self.encoder.cut(self.framed(range(sum(each.lengths)))) for each in lower]
         sizes = [len(row.ids) for row in chain(*cuts)]
         states = torch.cat([each.states for each in lower]).to(device, torch.float32)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import pairwise
 
 from tqdm import tqdm
 
@@ -10,7 +10,7 @@ from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.encoder import by_budget
 from emocause.cdmrc.model import Model
 from emocause.cdmrc.settings import ModelSettings
-from emocause.cdmrc.states import Clauses, Excerpt
+from emocause.cdmrc.states import Clauses
 from emocause.cdmrc.windows import windows
 
 OVERLAP = 4  # clauses no further apart than this always share a passage
@@ -25,40 +25,62 @@ def reading_spans(clauses: int, settings: ModelSettings) -> list[range]:
     return [window.span for window in windows(clauses, size, OVERLAP // 2)]
 
 
-def sections(clauses: Clauses, settings: ModelSettings) -> list[dict[range, Excerpt]]:
-    """A document's passages, in groups that the encoder reads as one text."""
-    groups: list[list[range]] = []
-    for span in reading_spans(len(clauses), settings):
-        if not groups or span.stop - groups[-1][0].start > (settings.section or 0):
-            groups.append([])
-        groups[-1].append(span)
-    found = []
-    for spans in groups:
-        start = spans[0].start
-        text = clauses[start : spans[-1].stop]
-        found.append({s: Excerpt(text, range(s.start - start, s.stop - start)) for s in spans})
-    return found
-
-
 def predict(model: Model, documents: Sequence[Clauses], progress: bool = False) -> list[Prediction]:
-    parts = [
-        (number, section)
-        for number, clauses in enumerate(documents)
-        for section in sections(clauses, model.settings)
+    """Passages that only overlap others are read where the model's `second_look` is reached."""
+    spans = [reading_spans(len(clauses), model.settings) for clauses in documents]
+    least = model.settings.second_look
+    found = _read(model, documents, list(map(_covering, spans)) if least else spans, progress)
+    doubtful = [_doubtful(each, read, least) for each, read in zip(spans, found, strict=True)]
+    again = _read(model, documents, doubtful, progress)
+    return [
+        _merged(sorted((first | second).items(), key=lambda item: item[0].start))
+        for first, second in zip(found, again, strict=True)
     ]
-    sizes = [sum(len(clause) + 1 for clause in chain(*part.values())) for _, part in parts]
+
+
+def _covering(spans: list[range]) -> list[range]:
+    """The fewest of these passages that still hold every clause."""
+    kept = spans[:1]
+    for span, following in pairwise(spans[1:]):
+        if following.start > kept[-1].stop:
+            kept.append(span)
+    return kept + spans[1:][-1:]
+
+
+def _doubtful(spans: list[range], read: dict[range, Prediction], least: float) -> list[range]:
+    """The unread passages that may hold an emotion."""
+    likely = {
+        index
+        for span, part in read.items()
+        for index, probability in zip(span, part.emotions, strict=True)
+        if probability >= least
+    }
+    return [span for span in spans if span not in read and not likely.isdisjoint(span)]
+
+
+def _read(
+    model: Model, documents: Sequence[Clauses], spans: list[list[range]], progress: bool
+) -> list[dict[range, Prediction]]:
+    places = [(number, span) for number, each in enumerate(spans) for span in each]
+    texts = [documents[number][span.start : span.stop] for number, span in places]
+    sizes = [sum(len(clause) + 1 for clause in clauses) for clauses in texts]
     found: list[dict[range, Prediction]] = [{} for _ in documents]
     model.eval()
     with tqdm(
-        desc="reading", total=len(parts), unit="passage", leave=False, disable=not progress
+        desc="reading",
+        total=len(texts),
+        unit="passage",
+        leave=False,
+        disable=not (progress and texts),
     ) as bar:
         for batch in by_budget(sizes, CHARACTERS_PER_BATCH):
-            asked = [(parts[at][0], *passage) for at in batch for passage in parts[at][1].items()]
-            read = model.probabilities([text for _, _, text in asked])
-            for (number, span, _), prediction in zip(asked, read, strict=True):
-                found[number][span] = prediction
+            for at, read in zip(
+                batch, model.probabilities([texts[at] for at in batch]), strict=True
+            ):
+                number, span = places[at]
+                found[number][span] = read
             bar.update(len(batch))
-    return [_merged(sorted(each.items(), key=lambda item: item[0].start)) for each in found]
+    return found
 
 
 def _merged(parts: list[tuple[range, Prediction]]) -> Prediction:

@@ -18,16 +18,28 @@ class Recipe(NamedTuple):
     decoder: Decoder
 
 
-# Chosen on the development part of each corpus's split 1.
+# Chosen on development parts; docs/model-card.md says which.
 RECIPES: dict[Language, Recipe] = {
     "zh": Recipe(
-        ModelSettings("zh", *ENCODERS["zh"], layer=10, passage=24, short_passage=12),
-        TrainingSettings(learning_rate=1e-3, stretches=1.0),
+        ModelSettings(
+            "zh", *ENCODERS["zh"], layer=10, passage=24, short_passage=12, state_dropout=0.3
+        ),
+        TrainingSettings(epochs=5, keep="last", learning_rate=1e-3, adversarial=2.0, stretches=1.0),
         Decoder("mean", 0.45),
     ),
     "en": Recipe(
-        ModelSettings("en", *ENCODERS["en"], layer=10, passage=16, short_passage=8),
-        TrainingSettings(learning_rate=6e-4, stretches=0.25),
+        ModelSettings(
+            "en",
+            *ENCODERS["en"],
+            layer=10,
+            passage=16,
+            short_passage=8,
+            second_look=0.2,
+            adapted_layers=4,
+        ),
+        TrainingSettings(
+            epochs=3, keep="last", learning_rate=6e-4, encoder_learning_rate=5e-4, stretches=0.25
+        ),
         Decoder("mean", 0.35),
     ),
 }

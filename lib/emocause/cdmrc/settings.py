@@ -21,8 +21,8 @@ class ModelSettings:
     dropout: float = 0.2
     passage: int | None = None  # the most clauses that are read or trained on at a time
     short_passage: int | None = None  # a longer document is read this many clauses at a time
+    second_look: float = 0.0  # an overlapping passage is skipped if no emotion in it reaches this
     # The rest are for the one-pass reader.
-    section: int | None = None  # overlapping passages share one encoding of up to so many clauses
     state_dropout: float = 0.0  # on the encoder's states
     heads: int = 1  # each learns by itself from the same states; their logits are averaged
     adapted_layers: int = 0  # the frozen encoder's top layers that get LoRA

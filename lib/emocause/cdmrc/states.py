@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -19,25 +19,9 @@ from emocause.paths import atomically, cache_folder
 Clauses = tuple[str, ...]
 
 
-class Excerpt(Clauses):
-    """Clauses that take their states from one reading of the `section` around them."""
-
-    section: Clauses
-    span: range
-
-    def __new__(cls, section: Clauses, span: range) -> Self:
-        excerpt = super().__new__(cls, section[span.start : span.stop])
-        excerpt.section, excerpt.span = section, span
-        return excerpt
-
-
 class TokenStates(NamedTuple):
     states: Tensor  # tokens × width
     lengths: list[int]  # tokens per clause; at least one, its comma
-
-    def of(self, span: range) -> "TokenStates":
-        start, lengths = sum(self.lengths[: span.start]), self.lengths[span.start : span.stop]
-        return TokenStates(self.states[start : start + sum(lengths)], lengths)
 
 
 class StateSource:
@@ -50,19 +34,15 @@ class StateSource:
         self._remembered: dict[Clauses, TokenStates] = {}
 
     def get(self, documents: Sequence[Clauses]) -> list[TokenStates]:
-        sections = _sections(documents)
-        found = dict(zip(sections, self._states(sections), strict=True))
-        return [
-            found[each.section].of(each.span) if isinstance(each, Excerpt) else found[each]
-            for each in documents
-        ]
+        new = list(dict.fromkeys(each for each in documents if each not in self._remembered))
+        fresh = dict(zip(new, self._encode([self.tokens(each) for each in new]), strict=True))
+        return [fresh.get(each) or self._remembered[each] for each in documents]
 
     def remember(self, documents: Sequence[Clauses], progress: bool = False) -> None:
         """Hold these documents' states in memory, reading or filling the disk cache."""
         if not self.frozen:
             return
-        new = [each for each in _sections(documents) if each not in self._remembered]
-        tokens = {each: self.tokens(each) for each in new}
+        tokens = {each: self.tokens(each) for each in documents if each not in self._remembered}
         missing = [ids for ids in tokens.values() if not self._path(ids).exists()]
         batches = by_budget([sum(map(len, ids)) + 2 for ids in missing], TOKENS_PER_BATCH)
         for batch in tqdm(batches, "encoding", unit="batch", disable=not (progress and batches)):
@@ -82,11 +62,6 @@ class StateSource:
 
     def framed(self, ids: Sequence[int]) -> EncoderInput:
         return EncoderInput([self.encoder.start], ids, [self.encoder.stop])
-
-    def _states(self, sections: list[Clauses]) -> list[TokenStates]:
-        new = [each for each in sections if each not in self._remembered]
-        fresh = dict(zip(new, self._encode([self.tokens(each) for each in new]), strict=True))
-        return [fresh.get(each) or self._remembered[each] for each in sections]
 
     def _path(self, ids: list[list[int]]) -> Path:
         # Keyed by what the encoder is given, so a change of text, normal form or tokenizer misses.
@@ -108,8 +83,3 @@ class StateSource:
 
     def _read(self, inputs: list[EncoderInput]) -> list[Tensor]:
         return [states[1:] for states in self.encoder(inputs)]
-
-
-def _sections(documents: Sequence[Clauses]) -> list[Clauses]:
-    """The distinct texts that the encoder must read."""
-    return list(dict.fromkeys(e.section if isinstance(e, Excerpt) else e for e in documents))

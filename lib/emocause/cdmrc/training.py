@@ -17,7 +17,7 @@ from transformers import get_linear_schedule_with_warmup
 from emocause.cdmrc.adversarial import backward_with_adversary
 from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
-from emocause.cdmrc.inference import sections
+from emocause.cdmrc.inference import reading_spans
 from emocause.cdmrc.losses import l2_penalty
 from emocause.cdmrc.metrics import Scores, score_documents
 from emocause.cdmrc.model import Model, Unit
@@ -62,11 +62,10 @@ def score_reader(
 def remember_documents(model: Model, documents: Sequence[Document], progress: bool) -> None:
     """Encode, once, the passages in which these documents will be read."""
     texts = [
-        passage
+        document.texts[part.start + span.start : part.start + span.stop]
         for document in documents
         for part in paragraphs(document, model.settings.passage)
-        for section in sections(document.texts[part.start : part.stop], model.settings)
-        for passage in section.values()
+        for span in reading_spans(len(part), model.settings)
     ]
     model.remember(texts, progress)
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
+from statistics import median
 from typing import Any, ClassVar, TypeVar
 
 import torch
@@ -18,11 +19,11 @@ from study.own_text import Measurement, gold_pairs, total
 from study.prose import as_typed
 from study.records import peak_megabytes
 from study.shipped import SHIPPED_FROM
-from study.speed.contenders import BARE, CONTENDERS, DEFAULT
+from study.speed.contenders import BARE, CONTENDERS, DEFAULT, Work
 
 DOCUMENTS = 190
 SCALES = (1, 10)
-REPEATS = 5  # of the two contenders whose small difference is of interest
+TURNS = 7
 Answer = TypeVar("Answer")
 
 
@@ -44,16 +45,19 @@ class Timing(Measurement):
         return f"speed/{self.language}-timing"
 
     def measure(self) -> dict[str, Any]:
-        rows = [
-            {"contender": name, "scale": scale} | _apart(_timed, name, self.language, scale)
-            for scale in SCALES
-            for name in CONTENDERS
-        ]
+        rows = []
+        for scale in SCALES:
+            in_turn = _apart(_timed_in_turn, self.language, scale)
+            for name in CONTENDERS:
+                row = {"contender": name, "scale": scale} | _apart(
+                    _timed, name, self.language, scale
+                )
+                rows.append(row | {"seconds": in_turn.get(name, row["seconds"])})
         return {"rows": rows, "widget_seconds": _apart(_widget_seconds, self.language)}
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return {
-            f"documents a second, {row['contender']}": row["documents"] / min(row["seconds"])
+            f"documents a second, {row['contender']}": row["documents"] / median(row["seconds"])
             for row in result["rows"]
             if row["scale"] == SCALES[-1]
         }
@@ -65,18 +69,31 @@ def _apart(function: Callable[..., Answer], *arguments: Any) -> Answer:
         return pool.submit(function, *arguments).result()
 
 
-def _seconds(work: Callable[[], object]) -> float:
+def _seconds(work: Work) -> float:
     started = time.perf_counter()
     work()
     return round(time.perf_counter() - started, 3)
 
 
+def _warmed_up(name: str, language: Language, scale: int) -> Work:
+    prepared = CONTENDERS[name](language)
+    prepared(load_split(SHIPPED_FROM[language], 1).development[:4])()
+    return prepared(documents_at(scale, language))
+
+
 def _timed(name: str, language: Language, scale: int) -> dict[str, Any]:
-    prepared, documents = CONTENDERS[name](language), documents_at(scale, language)
-    prepared(load_split(SHIPPED_FROM[language], 1).development[:4])()  # loads and warms up
-    work = prepared(documents)
-    seconds = [_seconds(work) for _ in range(REPEATS if name in (DEFAULT, BARE) else 1)]
-    return {"documents": len(documents), "seconds": seconds, "peak_megabytes": peak_megabytes()}
+    seconds = [_seconds(_warmed_up(name, language, scale))]
+    documents = len(documents_at(scale, language))
+    return {"documents": documents, "seconds": seconds, "peak_megabytes": peak_megabytes()}
+
+
+def _timed_in_turn(language: Language, scale: int) -> dict[str, list[float]]:
+    """These two differ by less than a machine's speed drifts, so they take turns."""
+    work = {name: _warmed_up(name, language, scale) for name in (DEFAULT, BARE)}
+    seconds: dict[str, list[float]] = {name: [] for name in work}
+    for name in [*work] * TURNS:
+        seconds[name].append(_seconds(work[name]))
+    return seconds
 
 
 def _widget_seconds(language: Language) -> list[float]:
