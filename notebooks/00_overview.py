@@ -49,6 +49,8 @@ result
 # | [15 Claims](15_claims.ipynb) | Which of the paper's claims hold? | `cdmrc_claims` |
 # | [16 Explanations](16_explanations.ipynb) | Does a message say why? | `psan_*` |
 # | [17 PSAN](17_psan.ipynb) | Does PSAN reach its published figures? | `psan_*` |
+# | [18 Improved](18_improved.ipynb) | Can it beat the paper without the leak? | `improved_*` |
+# | [19 Speed](19_speed.ipynb) | How fast is it? | `speed_*` |
 #
 # ## Where the numbers come from
 #

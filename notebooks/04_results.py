@@ -16,7 +16,8 @@
 # development data; SD is the standard deviation over splits.
 #
 # **Ours is the one-pass reader on a frozen encoder; the published CD-MRC is the fine-tuned cross
-# reader.** The protocols differ too: `docs/results.md` says how.
+# reader.** The protocols differ too: `docs/results.md` says how. Notebook 18 improves on
+# these scores.
 
 # %%
 from study import plots, published, tables
@@ -26,8 +27,7 @@ from study.output import save_figure, save_table, say
 runs = tables.load_benchmark_runs()
 by_split = tables.scores_by_split(runs)
 assert len(by_split.groupby(["benchmark", "split"])) == sum(b.splits for b in BENCHMARKS.values())
-save_table(by_split, "cdmrc_scores_by_split")
-save_table(tables.headline_table(by_split), "cdmrc_headline")
+_ = save_table(by_split, "cdmrc_scores_by_split")
 
 # %% [markdown]
 # ## Table 2: Chinese, ten folds

@@ -54,12 +54,15 @@ save_table(alarms, "shipped_false_alarms", decimals=3)
 save_table(shipped_tables.threshold_table(), "shipped_thresholds", decimals=3)
 
 # %% [markdown]
-# To learn to say nothing, the shipped models also train on stretches of their training documents.
-# What does that cost on documents that do have a pair?
+# ## Beside two other models of the same split
+#
+# The shipped models have most of notebook 18's additions; `gain` is over the same recipe without
+# them, with a 95% interval from resampling documents. To learn to say nothing, both also train on
+# stretches of their training documents. The benchmark model, `improved`, does not.
 
 # %%
-price = shipped_tables.price_table()
-save_table(price, "shipped_price", decimals=3)
+compared = shipped_tables.comparison_table()
+save_table(compared, "shipped_comparison", decimals=3)
 
 # %% [markdown]
 # ## Long text
@@ -77,7 +80,7 @@ save_table(long_text, "shipped_long_text")
 # %%
 gap = (prose["F1, prose"] - prose["F1, pre-cut"]).abs().max()
 growth = long_text.groupby("model")[["characters", "CPU seconds"]].agg(lambda v: v.max() / v.min())
-worst = price.groupby("part")["change"].min()
+tested = compared.query("part == 'test'")
 assert len(prose) == len(growth) == 2
 say(
     f"Prose scores within {gap:.3f} F1 of pre-cut text. In a long text, at least",
@@ -86,8 +89,8 @@ say(
     f"{growth['characters'].max():.0f} times the text takes at most",
     f"{growth['CPU seconds'].max():.1f} times as long,",
     f"in {long_text['peak MB'].max() / 1000:.1f} GB.",
-    f"Against the benchmark models, F1 changes at worst by {worst['development']:+.3f} on the",
-    f"development data that chose the recipe, and by {worst['test']:+.3f} on the test part.",
+    "On the test part, the additions change F1 by",
+    " and ".join(f"{row.gain:+.3f} for `{row.model}`" for row in tested.itertuples()) + ".",
 )
 
 # %%

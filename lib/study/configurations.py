@@ -23,6 +23,7 @@ SMALL_ENCODER = (
 )
 
 HARMONIC = Decoder("harmonic", 0.9)  # the paper's default
+ALWAYS_BEST = Decoder("mean", 0.5, always_best=True)
 
 
 def one_pass(language: Language) -> Configuration:

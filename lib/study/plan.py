@@ -68,16 +68,16 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         **_experiments(benchmarks),
         "16": shipped_jobs(),
         "17": reproduction_jobs(),
-        "18": _improvement(),
+        "18": [*_improvement(), *benchmarks],
         "19": [*map(Timing, LANGUAGES), *map(Fidelity, LANGUAGES)],
     }
 
 
 def _improvement() -> list[Job]:
     jobs: list[Job] = []
-    for language, benchmark in additions.BENCHMARK_OF.items():
+    for language in additions.BENCHMARK_OF:
         jobs += chain(*additions.screening_runs(language).values())
-        jobs += [*additions.improved_runs(language), *benchmark_runs(benchmark)]
+        jobs += additions.improved_runs(language)
     return jobs
 
 

@@ -4,14 +4,15 @@ import pandas as pd
 
 from emocause.cdmrc.metrics import Score
 from emocause.data.document import LANGUAGES
-from study.configurations import one_pass
+from study.additions import improved_runs
 from study.own_text import THRESHOLDS, OwnTextChecks, ThresholdTrade
 from study.plan import LONG_TEXTS
 from study.records import load_record
-from study.runs import SAMPLES, TrainingRun, load_run
+from study.runs import SAMPLES, load_run
 from study.scored import category_accuracy, score
-from study.shipped import SHIPPED_FROM, shipped_run
+from study.shipped import run_without_additions, shipped_run
 from study.tables import rates
+from study.uncertainty import pooled_change
 
 
 def scores_table() -> pd.DataFrame:
@@ -68,17 +69,24 @@ def threshold_table() -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def price_table() -> pd.DataFrame:
-    """What learning to say "no pair" costs, against the benchmark model of the same split."""
+def comparison_table() -> pd.DataFrame:
+    """Beside the same recipe without the additions, and the benchmark model of the same split."""
     rows = []
     for language in LANGUAGES:
-        jobs = TrainingRun(one_pass(language), SHIPPED_FROM[language], 1), shipped_run(language)
+        jobs = shipped_run(language), run_without_additions(language), improved_runs(language)[0]
         runs = list(map(load_run, jobs))
         for part in ("development", "test"):
-            before, after = (score(run.predictions[part], run.decoder).pair.f1 for run in runs)
-            rows.append((language, part, before, after, after - before))
-    columns = ["model", "part", "pair F1, benchmark model", "pair F1, shipped", "change"]
-    return pd.DataFrame(rows, columns=columns)
+            shipped, plain, benchmark = (
+                [score([each], run.decoder).pair for each in run.predictions[part]] for run in runs
+            )
+            gain = pooled_change(shipped, plain)
+            rows.append(
+                {"model": language, "part": part, "pair F1": sum(shipped, Score()).f1}
+                | {"without the additions": sum(plain, Score()).f1}
+                | gain.as_level("gain")
+                | {"benchmark model": sum(benchmark, Score()).f1}
+            )
+    return pd.DataFrame(rows)
 
 
 def long_text_table() -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """The benchmark tables, computed from records."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -10,7 +9,7 @@ from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.metrics import Scores
 from emocause.data.document import LANGUAGES, Language
 from study import published
-from study.configurations import HARMONIC
+from study.configurations import ALWAYS_BEST, HARMONIC
 from study.corpora import BENCHMARKS
 from study.corpus_statistics import CorpusStatistics
 from study.plan import benchmark_runs
@@ -68,7 +67,7 @@ def _decodings(run: Run) -> dict[str, tuple[Decoder, EmotionFilter | None]]:
     }
     if run.job.configuration.model.language == "zh":  # as in the paper, English has no filter
         found[FILTERED] = HARMONIC, word_list_filter
-    return found | {ALWAYS: (replace(run.decoder, threshold=0.5, always_best=True), None)}
+    return found | {ALWAYS: (ALWAYS_BEST, None)}
 
 
 def scores_by_split(runs: Runs) -> pd.DataFrame:
@@ -96,22 +95,6 @@ def comparison_table(by_split: pd.DataFrame, benchmark: str) -> pd.DataFrame:
     source = f"published ({published.SOURCE}, Table {published.TABLE_OF[benchmark]})"
     table = pd.concat([theirs.assign(source=source), means]).rename_axis("method").reset_index()
     return table[["method", "source", *theirs.columns, *spread.columns]]
-
-
-def headline_table(by_split: pd.DataFrame) -> pd.DataFrame:
-    def spread(name: str, decoding: str) -> str:
-        values = pair_f1(by_split, name, decoding)
-        return f"{values.mean():.3f} ± {values.std():.3f}"
-
-    return pd.DataFrame(
-        {
-            "Test pair F1, mean ± SD over splits": benchmark.title,
-            "Our one-pass reader": spread(name, MEAN),
-            "Ours, relying on every document having a pair": spread(name, ALWAYS),
-            f"Published cross reader ({published.SOURCE})": published.cdmrc_f1(name),
-        }
-        for name, benchmark in BENCHMARKS.items()
-    )
 
 
 def category_table(runs: Runs) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from study.speed.contenders import BARE, DEFAULT, PAPER
 from study.speed.jobs import Fidelity, Timing
 
 RATE, SPEED_UP, OVERHEAD = "documents a second", "times the paper's", "time over the bare pass, %"
+MOVED = "documents with other pairs when alone"
 
 
 def timing_table(folder: Path | None = None) -> pd.DataFrame:
@@ -62,8 +63,32 @@ def fidelity_table(folder: Path | None = None) -> pd.DataFrame:
                     "F1, int8": default,
                     "change": default - exact,
                     "F1 of int8's pairs against float32's": Score(**result["agreement"]).f1,
-                    "documents with other pairs when alone": result["changed_when_alone"],
+                    MOVED: result["changed_when_alone"],
                     "largest change of a score when alone": f"{largest:.0e}",
                 }
             )
     return pd.DataFrame(rows)
+
+
+def target_table(
+    timing: pd.DataFrame, fidelity: pd.DataFrame, widget: pd.DataFrame
+) -> pd.DataFrame:
+    """Each target beside the worst figure over scales and parts."""
+    rows = []
+    for language in LANGUAGES:
+        timed = timing[(timing["model"] == language) & (timing["reading"] == DEFAULT)]
+        compared = fidelity[fidelity["model"] == language]
+        speed_up, overhead = timed[SPEED_UP].min(), timed[OVERHEAD].max()
+        change, memory = compared["change"].abs().max(), timed["peak MB"].max()
+        moved = compared[MOVED].sum()
+        seconds = widget.loc[widget["model"] == language, "most seconds"].max()
+        checks = [
+            ("at least 8 times the paper's inference", f"{speed_up:.1f}", speed_up >= 8),
+            ("at most 15% over the bare pass", f"{overhead:.1f}%", overhead <= 15),
+            ("F1 within 0.005 of float32", f"{change:.4f}", change <= 0.005),
+            ("under 1,500 MB", f"{memory}", memory < 1500),
+            ("no document's pairs depend on its batch", f"{moved} do", moved == 0),
+            ("the widget answers in under 0.5 s", f"{seconds:.2f}", seconds < 0.5),
+        ]
+        rows += [(language, target, worst, "yes" if met else "no") for target, worst, met in checks]
+    return pd.DataFrame(rows, columns=["model", "target", "worst figure", "met"])

@@ -1,0 +1,67 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Can it beat the published scores without the leak?
+#
+# Notebook 12 found that the commonest error is a missed emotion. A head has a million weights and
+# about two thousand documents to learn from, and it soon knows them by heart. The `improved`
+# configuration adds these to `one-pass`:
+#
+# - **Dropout on the states** hides 30% of each token's vector from the head in training.
+# - **Adversarial training** repeats each step on states that were pushed a fixed distance in the
+#   direction that most raises the loss: $h + \epsilon\, g / \lVert g \rVert$, with
+#   $g = \nabla_h \mathcal L$ over a document and $\epsilon = 3$.
+# - **Three heads** start from different weights and learn side by side, and their logits are
+#   averaged. The encoder still reads a document once.
+# - **LoRA** learns a change of rank 16 to each matrix of the top four layers that we use. The six
+#   below stay frozen and cached.
+#
+# The Chinese configuration has the first three, and the English one the last two.
+#
+# ## What each addition brings
+#
+# Ideas were screened on the development parts of splits 2 to 4; `docs/results.md` lists those that
+# were dropped. Each row keeps the rows above it, and is one run to a split, so F1 moves by about
+# 0.01 by luck alone. Average precision needs no threshold and is steadier. `one-pass` has a small
+# advantage here, as it keeps the epoch that is best on these same documents.
+
+# %%
+from study.output import save_figure, save_table, say
+from study.reports import improvement
+
+save_table(improvement.additions_table(), "improved_additions", decimals=3)
+
+# %% [markdown]
+# ## On the test parts
+#
+# The last row of each language was then run once on every split. No emotion filter is used.
+# *Always the best pair* relies on every document having a pair, which holds only in a benchmark.
+# `change` is the paired difference from `one-pass`, with the corrected t-test of notebook 08.
+#
+# Splits share documents, so some that the screening scored are test documents of other splits.
+# The last two columns leave those out.
+
+# %%
+tested = improvement.test_table()
+assert tested["F1"].between(0.4, 1).all()
+save_table(tested, "improved_test")
+
+# %%
+save_figure(improvement.figure(), "improved_test")
+
+# %%
+save_table(improvement.headline_table(), "improved_headline")
+
+# %% [markdown]
+# ## What the numbers say
+
+# %%
+say(improvement.findings())
