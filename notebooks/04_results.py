@@ -26,8 +26,8 @@ from study.output import save_figure, save_table, say
 
 runs = tables.load_benchmark_runs()
 by_split = tables.scores_by_split(runs)
+save_table(by_split, "cdmrc_scores_by_split")
 assert len(by_split.groupby(["benchmark", "split"])) == sum(b.splits for b in BENCHMARKS.values())
-_ = save_table(by_split, "cdmrc_scores_by_split")
 
 # %% [markdown]
 # ## Table 2: Chinese, ten folds

@@ -5,11 +5,10 @@ from functools import cache
 import pandas as pd
 from matplotlib.figure import Figure
 
-from emocause.cdmrc.decoding import Decoder
 from study import published
 from study.baselines.rules import RuleRuns
 from study.baselines.runs import CHOSEN, COMPARED_ON, METHODS, baseline_runs, trials
-from study.configurations import one_pass
+from study.configurations import ALWAYS_BEST, one_pass
 from study.corpora import BENCHMARKS
 from study.plot_style import new_figure, titled
 from study.records import load_record
@@ -55,7 +54,7 @@ def comparison_table(benchmark: str) -> pd.DataFrame:
             | summary(system, systems[OURS])
             | {
                 "against CD-MRC": "" if name == OURS else standing,
-                "F1, always the best pair": system.using(Decoder(always_best=True)).f1.value,
+                "F1, always the best pair": system.using(ALWAYS_BEST).f1.value,
                 "published F1": figure,
                 "published in": figure and source,
             }
