@@ -24,7 +24,7 @@
 # - **LoRA** learns a change of rank 16 to each matrix of the top four layers that we use. The six
 #   below stay frozen and cached.
 #
-# The Chinese configuration has the first three, and the English one the last two.
+# The Chinese configuration has the first two, and the English one the last two.
 #
 # ## What each addition brings
 #

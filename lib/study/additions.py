@@ -35,12 +35,10 @@ def _changed(before: Configuration, name: str, **changes: Any) -> Configuration:
 
 def _chinese_steps() -> dict[str, Configuration]:
     dropped = _changed(one_pass("zh"), "state-dropout", state_dropout=0.3, epochs=5, keep="last")
-    pushed = _changed(dropped, "adversarial", adversarial=3.0)
     return {
         "one-pass": one_pass("zh"),
         "+ dropout on the states; five epochs, the last kept": dropped,
-        "+ adversarial training": pushed,
-        "+ three heads": _changed(pushed, "improved", heads=3),
+        "+ adversarial training": _changed(dropped, "improved", adversarial=3.0),
     }
 
 
