@@ -20,8 +20,9 @@
 from math import inf
 
 from emocause.cdmrc.encoder import MAX_WINDOW
-from study import plots, published, tables
+from study import published
 from study.output import save_figure, save_table, say
+from study.reports import plots, tables
 
 statistics = tables.load_statistics()
 chinese, english = statistics["zh"], statistics["en"]

@@ -24,8 +24,8 @@ from emocause.cdmrc.models import load_model
 from emocause.cdmrc.one_pass import OnePassReader
 from emocause.data.files import load_samples
 from emocause.extractor import SHIPPED_MODELS
-from study import plots, walkthrough
 from study.output import save_figure, say, show_table
+from study.reports import plots, walkthrough
 
 reader, decoder = load_model(SHIPPED_MODELS / "en")
 document = load_samples("en")[0]

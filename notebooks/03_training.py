@@ -22,10 +22,10 @@
 # %%
 from emocause.cdmrc.models import categories_of, new_reader
 from emocause.cdmrc.training import fit, score_reader
-from study import configurations, plots, tables
+from study import configurations
 from study.output import save_figure, save_table, say
 from study.plan import CROSS_ON_SAMPLES
-from study.reports import readers
+from study.reports import plots, readers, tables
 from study.runs import SAMPLES, load_run
 from study.scored import score
 

@@ -20,9 +20,10 @@
 # these scores.
 
 # %%
-from study import plots, published, tables
+from study import published
 from study.corpora import BENCHMARKS
 from study.output import save_figure, save_table, say
+from study.reports import plots, tables
 
 runs = tables.load_benchmark_runs()
 by_split = tables.scores_by_split(runs)

@@ -15,10 +15,10 @@
 # these. Each shipped model was trained on split 1's training part alone; its test part is unseen.
 
 # %%
-from study import shipped_tables
 from study.output import save_table, say
+from study.reports import shipped
 
-save_table(shipped_tables.scores_table(), "shipped_scores", decimals=3)
+save_table(shipped.scores_table(), "shipped_scores", decimals=3)
 
 # %% [markdown]
 # ## Prose
@@ -29,7 +29,7 @@ save_table(shipped_tables.scores_table(), "shipped_scores", decimals=3)
 # *Kept* is the share of the pairs found in a document alone that are found there too.
 
 # %%
-prose = shipped_tables.prose_table()
+prose = shipped.prose_table()
 save_table(prose, "shipped_prose", decimals=3)
 
 # %% [markdown]
@@ -44,14 +44,14 @@ save_table(prose, "shipped_prose", decimals=3)
 # models, which use those keywords; it stands beside the full count, and does not replace it.
 
 # %%
-alarms = shipped_tables.false_alarm_table()
+alarms = shipped.false_alarm_table()
 save_table(alarms, "shipped_false_alarms", decimals=3)
 
 # %% [markdown]
 # A higher threshold silences the stretches only at a price, here on development data.
 
 # %%
-save_table(shipped_tables.threshold_table(), "shipped_thresholds", decimals=3)
+save_table(shipped.threshold_table(), "shipped_thresholds", decimals=3)
 
 # %% [markdown]
 # ## Beside two other models of the same split
@@ -61,7 +61,7 @@ save_table(shipped_tables.threshold_table(), "shipped_thresholds", decimals=3)
 # stretches of their training documents. The benchmark model, `improved`, does not.
 
 # %%
-compared = shipped_tables.comparison_table()
+compared = shipped.comparison_table()
 save_table(compared, "shipped_comparison", decimals=3)
 
 # %% [markdown]
@@ -71,7 +71,7 @@ save_table(compared, "shipped_comparison", decimals=3)
 # timed after the model has loaded.
 
 # %%
-long_text = shipped_tables.long_text_table()
+long_text = shipped.long_text_table()
 save_table(long_text, "shipped_long_text")
 
 # %% [markdown]

@@ -26,7 +26,7 @@ def reading_spans(clauses: int, settings: ModelSettings) -> list[range]:
 
 
 def predict(model: Model, documents: Sequence[Clauses], progress: bool = False) -> list[Prediction]:
-    """Passages that only overlap others are read where the model's `second_look` is reached."""
+    """With a `second_look`, passages that only overlap others are read only near an emotion."""
     spans = [reading_spans(len(clauses), model.settings) for clauses in documents]
     least = model.settings.second_look
     found = _read(model, documents, list(map(_covering, spans)) if least else spans, progress)
@@ -74,11 +74,10 @@ def _read(
         disable=not (progress and texts),
     ) as bar:
         for batch in by_budget(sizes, CHARACTERS_PER_BATCH):
-            for at, read in zip(
-                batch, model.probabilities([texts[at] for at in batch]), strict=True
-            ):
+            read = model.probabilities([texts[at] for at in batch])
+            for at, prediction in zip(batch, read, strict=True):
                 number, span = places[at]
-                found[number][span] = read
+                found[number][span] = prediction
             bar.update(len(batch))
     return found
 

@@ -20,8 +20,8 @@ from study.plot_style import BLUE, GREY, ORANGE, new_figure, titled
 from study.records import load_record
 from study.reports.figures import shared_legend
 from study.reports.systems import OUR_RULE, PAPER_RULE
+from study.reports.tables import rates
 from study.runs import TrainingRun
-from study.tables import rates
 from study.uncertainty import Estimate, over_splits
 
 FILTERS = {

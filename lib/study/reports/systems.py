@@ -11,9 +11,9 @@ from study import published, scored
 from study.baselines.rules import RuleRuns
 from study.configurations import HARMONIC, Configuration
 from study.records import load_record
+from study.reports.tables import rates
 from study.runs import TrainingRun, load_run, on_every_split
 from study.scored import ScoredCandidate, ScoredDocument
-from study.tables import rates
 from study.uncertainty import Estimate, over_splits
 
 PAPER_RULE, OUR_RULE = "the paper's rule", "our mean rule"

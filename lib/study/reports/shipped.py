@@ -8,10 +8,10 @@ from study.additions import improved_runs
 from study.own_text import THRESHOLDS, OwnTextChecks, ThresholdTrade
 from study.plan import LONG_TEXTS
 from study.records import load_record
+from study.reports.tables import rates
 from study.runs import SAMPLES, load_run
 from study.scored import category_accuracy, score
 from study.shipped import run_without_additions, shipped_run
-from study.tables import rates
 from study.uncertainty import pooled_change
 
 

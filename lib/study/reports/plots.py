@@ -14,7 +14,7 @@ from emocause.data.document import LANGUAGES
 from study import published
 from study.corpora import BENCHMARKS
 from study.plot_style import BLUE, GREY, ORANGE, SERIES, new_figure, titled
-from study.tables import ALWAYS, FILTERED, HARMONIC_ROW, MEAN, Runs, Statistics, pair_f1
+from study.reports.tables import ALWAYS, FILTERED, HARMONIC_ROW, MEAN, Runs, Statistics, pair_f1
 
 
 def _share_bars(statistics: Statistics, key: str, values: Sequence[Any], ends: bool) -> Any:
