@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from emocause import EmocauseError, Extractor, evaluate
-from emocause.cdmrc import devices, encoder, int8
+from emocause.cdmrc import devices, int8
 from emocause.cdmrc.decoding import Prediction
 from emocause.cdmrc.encoder import Encoder, EncoderInput
 from emocause.cdmrc.inference import predict, reading_spans
@@ -22,12 +22,9 @@ def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
     model, windows = Encoder(tiny_encoder).load(), [[2, 9, 7, 3], [2, 11, 3]]
     states = torch.cat([model.embeddings(torch.tensor([ids]))[0] for ids in windows])
     expected = torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows])
-    for learning in (False, True):
-        with torch.set_grad_enabled(learning):
-            made = states.clone().requires_grad_(learning)
-            for layer in model.encoder.layer:
-                made = PackedLayer(layer)(made, [4, 3])
-        torch.testing.assert_close(made, expected)
+    for layer in model.encoder.layer:
+        states = PackedLayer(layer)(states, [4, 3])
+    torch.testing.assert_close(states, expected)
 
 
 @needs_int8
@@ -77,8 +74,7 @@ def test_an_accelerator_reads_in_16_bits_unless_asked_not_to(tiny_encoder, monke
     reader, inputs = Encoder(tiny_encoder), [EncoderInput([2], [9, 7, 11], [3])]
     with torch.no_grad():
         (exact,) = reader(inputs)
-        for module in (devices, encoder):  # the CPU stands in for one
-            monkeypatch.setattr(module, "is_accelerator", lambda device: True)
+        monkeypatch.setattr(devices, "is_accelerator", lambda device: True)  # the CPU stands in
         (mixed,) = reader(inputs)
         reader.mixed = False
         assert torch.equal(reader(inputs)[0], exact)

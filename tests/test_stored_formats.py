@@ -18,17 +18,15 @@ from study.scored import score
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.mark.parametrize(
-    ("version", "scores"), [(1, [0.4876, 0.7045, 0.336, 0.553]), (2, [0.4869, 0.3991, 0.1484])]
-)
-def test_model_versions(version, scores, tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_model_versions(version, tmp_path):
     """Their weights follow a repeating pattern, which is why they zip so small."""
     with zipfile.ZipFile(FIXTURES / f"model_v{version}.zip") as archive:
         archive.extractall(tmp_path)
     extractor = Extractor.load(tmp_path)
     pairs = extractor.extract("Mia lost her passport, so she was terrified.").pairs
     assert extractor.categories == ("fear", "joy")
-    assert [pair.score for pair in pairs] == pytest.approx(scores, abs=1e-3)
+    assert [pair.score for pair in pairs] == pytest.approx([0.4876, 0.7045, 0.336, 0.553], abs=1e-3)
 
 
 def test_a_model_from_a_later_release_asks_for_an_upgrade(tmp_path):

@@ -95,10 +95,10 @@ def test_early_stopping_returns_to_the_best_epoch(tiny_reader, samples, monkeypa
         replace(QUICK, epochs=9, patience=2),
         DECODER,
         progress=False,
-        after_epoch=lambda _: biases.append(reader.heads[0].target.bias.clone()),
+        after_epoch=lambda _: biases.append(reader.project.bias.clone()),
     )
     assert (len(history), best_epoch(history).number) == (4, 2)
-    assert [torch.equal(reader.heads[0].target.bias, bias) for bias in biases] == [
+    assert [torch.equal(reader.project.bias, bias) for bias in biases] == [
         False,
         True,
         False,
@@ -127,7 +127,7 @@ def test_the_cross_reader_learns_the_samples_with_a_small_encoder(samples):
 )
 def test_an_ablated_model_never_asks_the_missing_queries(train, samples, model, unasked):
     reader, history = train(model=model)
-    reader.heads[0].classify[-1].bias.data += 10
+    reader.classify[-1].bias.data += 10
     (prediction,) = predict(reader, [samples[20].texts])
     assert history[1].dual_loss < history[0].dual_loss
     assert prediction.candidates
@@ -152,15 +152,7 @@ def test_scores_from_a_record_equal_scores_from_the_documents(english, samples):
     assert score(scored_predictions(reader, samples[:10]), DECODER) == expected
 
 
-@pytest.mark.parametrize(
-    "model",
-    [
-        {},
-        {"reader": "cross", "frozen": False},
-        {"frozen": False},
-        {"heads": 2, "adapted_layers": 1},
-    ],
-)
+@pytest.mark.parametrize("model", [{}, {"reader": "cross", "frozen": False}, {"frozen": False}])
 def test_a_saved_model_predicts_the_same(train, samples, tmp_path, model):
     reader, _ = train(replace(QUICK, epochs=1), model)
     save_model(tmp_path / "model", reader, DECODER, {})

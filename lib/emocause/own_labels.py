@@ -76,8 +76,7 @@ def train(
     if len(training) < 20 * settings.batch_size:
         settings = replace(settings, batch_size=4)
     if start_from is not None:
-        gentle = _CONTINUED_LEARNING_RATE
-        settings = replace(settings, learning_rate=gentle, encoder_learning_rate=gentle)
+        settings = replace(settings, learning_rate=_CONTINUED_LEARNING_RATE)
     elif epochs is None:
         count = sum(len(training_spans(each, reader.settings.passage)) for each in training)
         epochs = max(settings.epochs, min(_LEAST_STEPS * settings.batch_size // count, 30))
@@ -181,7 +180,7 @@ def _first_reader(
         # The top layers serve the pretraining task; like the default, stop at five sixths.
         layer = max(round(Encoder(encoder).depth * 5 / 6), 1)
         name = str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
-        settings = replace(settings, encoder=name, revision=None, layer=layer, adapted_layers=0)
+        settings = replace(settings, encoder=name, revision=None, layer=layer)
     return new_reader(settings, categories, seed), RECIPES[language].decoder
 
 

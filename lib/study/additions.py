@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.data.document import Language
 from study import scored
 from study.configurations import Configuration, one_pass
@@ -43,13 +42,11 @@ def _chinese_steps() -> dict[str, Configuration]:
 
 
 def _english_steps() -> dict[str, Configuration]:
-    heads = _changed(one_pass("en"), "three-heads", heads=3, keep="last")
-    heads = replace(heads, decoder=Decoder("mean", 0.3))
-    adapted = _changed(heads, "improved", adapted_layers=4, encoder_learning_rate=5e-4, epochs=3)
+    dropped = _changed(one_pass("en"), "state-dropout", state_dropout=0.4, epochs=7, keep="last")
     return {
         "one-pass": one_pass("en"),
-        "+ three heads; the last epoch kept, threshold 0.3": heads,
-        "+ LoRA on layers 7 to 10; three epochs": adapted,
+        "+ dropout on the states; seven epochs, the last kept": dropped,
+        "+ adversarial training": _changed(dropped, "improved", adversarial=1.0),
     }
 
 

@@ -76,7 +76,7 @@ class TrainingRun(Job):
         key = hashlib.sha256(repr(self).encode()).hexdigest()[:12]
         checkpoint = folder / f"{self.name}.{key}.checkpoint.partial"
         audit_file = checkpoint.with_suffix(".audit.partial")
-        resumes = not configuration.model.frozen or configuration.model.adapted_layers > 0
+        resumes = not configuration.model.frozen
         audit = json.loads(audit_file.read_bytes()) if resumes and audit_file.exists() else {}
 
         def watch_test_part(epoch: Epoch) -> None:

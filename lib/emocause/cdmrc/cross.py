@@ -20,7 +20,6 @@ from emocause.data.normalise import normalise
 class CrossReader(Reader):
     def __init__(self, settings: ModelSettings, categories: Sequence[str]) -> None:
         super().__init__(settings, categories)
-        self.category = nn.Linear(WIDTH, max(len(self.categories), 1))
         self.pool = AttentionPool(self.encoder.width)
         # Not in the paper's text, but in its code, and needed to arrive at its 0.40M parameters.
         self.project = nn.Linear(self.encoder.width, WIDTH)
@@ -30,7 +29,7 @@ class CrossReader(Reader):
     def read(self, documents: Sequence[Clauses]) -> list[list[str]]:
         return [[normalise(text, self.settings.language) for text in each] for each in documents]
 
-    def ask_heads(self, reading: list[list[str]], queries: Sequence[Query]) -> list[Answers]:
+    def ask(self, reading: list[list[str]], queries: Sequence[Query]) -> Answers:
         units = [self.units(reading[query.document], query) for query in queries]
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.settings.frozen):
             tokens = torch.cat(self.encoder(list(map(joined, units)))).to(self.device)
@@ -44,7 +43,7 @@ class CrossReader(Reader):
         # Equations 3 to 6. A two-way softmax is the sigmoid of the difference of its logits.
         with_query = torch.cat([clauses, states[:, :1].expand_as(clauses)], -1)
         no, yes = self.classify(with_query).unbind(-1)
-        return [Answers(yes - no, self.category(clauses), padding_mask(lengths - 1))]
+        return Answers(yes - no, self.category(clauses), padding_mask(lengths - 1))
 
     def units(self, clauses: list[str], query: Query) -> list[list[int]]:
         """The query and then each clause, every one between its own [CLS] and [SEP]."""

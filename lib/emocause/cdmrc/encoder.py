@@ -16,7 +16,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 from transformers.utils.hub import cached_file
 
-from emocause.cdmrc.devices import best_device, is_accelerator, mixed_precision
+from emocause.cdmrc.devices import best_device, mixed_precision
 from emocause.cdmrc.windows import windows
 from emocause.errors import EmocauseError
 
@@ -119,7 +119,8 @@ class Encoder(nn.Module):
     def forward(self, inputs: Sequence[EncoderInput]) -> list[Tensor]:
         """Per input, the states of its prefix (as the first window saw it) and its whole body."""
         cuts = list(map(self.cut, inputs))
-        return stitched(cuts, self.read(list(chain(*cuts))))
+        states = iter(self._read(list(chain(*cuts))))
+        return [torch.cat([next(states)[row.kept] for row in rows]) for rows in cuts]
 
     def cut(self, item: EncoderInput) -> list[Row]:
         rows: list[Row] = []
@@ -132,12 +133,11 @@ class Encoder(nn.Module):
             rows.append(Row(ids, segments + [0] * (len(ids) - len(segments)), kept))
         return rows
 
-    def read(self, rows: Sequence[Row]) -> list[Tensor]:
-        """Each row's states, tokens × width."""
+    def _read(self, rows: Sequence[Row]) -> list[Tensor]:
         states: dict[int, Tensor] = {}
         for batch in by_budget([len(row.ids) for row in rows], TOKENS_PER_BATCH):
             states.update(zip(batch, self._run([rows[at] for at in batch]), strict=True))
-        return [states[at][: len(row.ids)] for at, row in enumerate(rows)]
+        return [states[at] for at in range(len(rows))]
 
     def _run(self, rows: list[Row]) -> Iterable[Tensor]:
         model = self.load()
@@ -152,15 +152,9 @@ class Encoder(nn.Module):
         }
         if getattr(self.config, "type_vocab_size", 0) > 1:
             arguments["token_type_ids"] = padded([row.segments for row in rows], 0)
-        with mixed_precision(model.device, self.mixed and is_accelerator(model.device)):
+        with mixed_precision(model.device, self.mixed):
             states: Tensor = model(**arguments).last_hidden_state
         return states.float()
-
-
-def stitched(cuts: Sequence[Sequence[Row]], states: Iterable[Tensor]) -> list[Tensor]:
-    """Each input's states, from those of all the rows in order."""
-    remaining = iter(states)
-    return [torch.cat([next(remaining)[row.kept] for row in rows]) for rows in cuts]
 
 
 def by_budget(lengths: Sequence[int], budget: int) -> list[list[int]]:

@@ -9,7 +9,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from emocause.cdmrc.adapters import Adapters
 from emocause.cdmrc.encoder import Encoder, Row
 from emocause.cdmrc.packed import PackedLayer
 from emocause.cdmrc.settings import ModelSettings
@@ -66,15 +65,11 @@ class Int8Encoder(Encoder):
     """For inference only. `typical` is one window of ordinary text, which sets the scales."""
 
     @torch.no_grad()
-    def __init__(
-        self, settings: ModelSettings, typical: list[int], adapters: Adapters | None = None
-    ) -> None:
+    def __init__(self, settings: ModelSettings, typical: list[int]) -> None:
         super().__init__(settings.encoder, settings.layer, settings.revision)
         self.embeddings = self.load().embeddings
         self.layers = [PackedLayer(each) for each in self.model.encoder.layer]
         self.model = None
-        if adapters:
-            adapters.merge_into(self.layers)
         states = self._embedded(typical)
         for layer in self.layers:
             states = _quantise(layer, states)

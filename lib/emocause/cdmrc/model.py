@@ -38,7 +38,6 @@ class Model(nn.Module, ABC):
         self.categories = tuple(categories)
         self.keywords = Keywords(settings.language)
         self.encoder = Encoder(settings.encoder, settings.layer, settings.revision)
-        self.encoder.layer -= settings.adapted_layers  # those are the adapters' to run
         if settings.frozen:
             # Kept outside the module tree: never trained, never in dropout mode, never saved.
             object.__setattr__(self, "encoder", self._modules.pop("encoder"))
@@ -51,9 +50,8 @@ class Model(nn.Module, ABC):
         return next(self.parameters()).device
 
     def head_parameters(self) -> list[nn.Parameter]:
-        """The parameters outside the encoder and its adapters."""
-        below = ("encoder.", "adapters.")
-        return [value for name, value in self.named_parameters() if not name.startswith(below)]
+        """The parameters outside the encoder."""
+        return [value for name, value in self.named_parameters() if not name.startswith("encoder.")]
 
     def prepare(self, examples: Sequence[Example]) -> None:
         """Take whatever is not learnt by gradient from the training examples."""

@@ -22,7 +22,7 @@ from emocause.data.document import Document
 from emocause.errors import EmocauseError
 from emocause.paths import atomically
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 2  # version 1 lacks some settings, which then take their defaults
 DESCRIPTION, WEIGHTS = "model.json", "model.safetensors"
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -50,9 +50,8 @@ def continued_reader(trained: Reader, categories: Sequence[str], seed: int = 0) 
     added = [name for name in categories if name not in trained.categories]
     reader = new_reader(trained.settings, [*trained.categories, *added], seed)
     weights = trained.state_dict()
-    for name, fresh in reader.state_dict().items():
-        if "category" in name.split("."):
-            weights[name] = torch.cat([weights[name][:known], fresh[known:]])
+    for name, fresh in reader.category.state_dict(prefix="category.").items():
+        weights[name] = torch.cat([weights[name][:known], fresh[known:]])
     reader.load_state_dict(weights)
     reader.keywords = Keywords(trained.settings.language, trained.keywords.counts)
     return reader
@@ -92,20 +91,9 @@ def load_model(folder: Path) -> tuple[Reader, Decoder]:
         settings = ModelSettings(**description["settings"])
         reader = new_reader(settings, description["categories"])
         reader.keywords = Keywords(settings.language, description["keywords"])
-        weights = load_file(folder / WEIGHTS)
-        if description["format_version"] == 1 and settings.reader == "one-pass":
-            weights = {_name_since_version_2(name): value for name, value in weights.items()}
-        reader.load_state_dict(weights)
+        reader.load_state_dict(load_file(folder / WEIGHTS))
         return reader.eval(), Decoder(**description["decoder"])
     except EmocauseError:
         raise
     except (KeyError, TypeError, ValueError, OSError, RuntimeError, SafetensorError) as error:
         raise EmocauseError(f"the model in {folder} is damaged or incomplete: {error!r}") from error
-
-
-def _name_since_version_2(name: str) -> str:
-    """Version 1 had a single head, whose layers stood at the top level."""
-    layer = name.split(".")[0]
-    if layer in ("token", "pool", "project", "keyword", "document_context"):
-        return f"heads.0.clauses.{name}"
-    return name if layer == "encoder" else f"heads.0.{name}"

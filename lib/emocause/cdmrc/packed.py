@@ -7,11 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-PACKABLE = ("bert", "roberta")  # the model types whose layers are laid out so
-
 
 class PackedLayer(nn.Module):
-    """A pretrained layer, without dropout. Its four `products` are there to be replaced."""
+    """A pretrained layer, for inference. Its four `products` are there to be replaced."""
 
     def __init__(self, layer: Any) -> None:
         super().__init__()
@@ -39,21 +37,13 @@ class PackedLayer(nn.Module):
 
     def _attend(self, window: Tensor) -> Tensor:
         parts = window.view(len(window), 3, self.heads, -1).permute(1, 2, 0, 3)
-        if window.requires_grad:  # on a CPU, the fused kernel's backward pass is the slower
-            queries, keys, values = parts.contiguous()
-            attended = (queries @ keys.mT / keys.shape[-1] ** 0.5).softmax(-1) @ values
-        else:
-            attended = functional.scaled_dot_product_attention(*parts[:, None])[0]
-        joined: Tensor = attended.transpose(0, 1).flatten(1)
-        return joined
-
-
-def linear_of(weight: Tensor, bias: Tensor) -> nn.Linear:
-    linear = nn.Linear(weight.shape[1], weight.shape[0], device="meta")
-    linear.weight, linear.bias = nn.Parameter(weight, False), nn.Parameter(bias, False)
-    return linear
+        return (
+            functional.scaled_dot_product_attention(*parts[:, None])[0].transpose(0, 1).flatten(1)
+        )
 
 
 def _joined(parts: Sequence[nn.Linear]) -> nn.Linear:
-    weights = torch.cat([each.weight.detach() for each in parts])
-    return linear_of(weights, torch.cat([each.bias.detach() for each in parts]))
+    linear = nn.Linear(parts[0].in_features, len(parts) * parts[0].out_features, device="meta")
+    linear.weight = nn.Parameter(torch.cat([each.weight for each in parts]))
+    linear.bias = nn.Parameter(torch.cat([each.bias for each in parts]))
+    return linear

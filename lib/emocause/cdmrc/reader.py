@@ -6,12 +6,14 @@ from itertools import product
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from emocause.cdmrc.decoding import Candidate, Prediction
+from emocause.cdmrc.layers import WIDTH
 from emocause.cdmrc.losses import Answers, answer_losses, category_loss
 from emocause.cdmrc.model import FLOOR, Model, Unit
 from emocause.cdmrc.queries import TURNS, Kind, Query, each_direction
+from emocause.cdmrc.settings import ModelSettings
 from emocause.cdmrc.states import Clauses
 
 _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability, category
@@ -20,25 +22,23 @@ _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability
 class Reader(Model):
     """Documents and queries in, a logit per clause out."""
 
+    def __init__(self, settings: ModelSettings, categories: Sequence[str]) -> None:
+        super().__init__(settings, categories)
+        self.category = nn.Linear(WIDTH, max(len(self.categories), 1))
+
     @abstractmethod
     def read(self, documents: Sequence[Clauses]) -> Any:
         """Do the work that no query changes."""
 
     @abstractmethod
-    def ask_heads(self, reading: Any, queries: Sequence[Query]) -> list[Answers]:
-        """The answers of each of the reader's heads."""
-
-    def ask(self, reading: Any, queries: Sequence[Query]) -> Answers:
-        logits, categories, masks = zip(*self.ask_heads(reading, queries), strict=True)
-        return Answers(torch.stack(logits).mean(0), torch.stack(categories).mean(0), masks[0])
+    def ask(self, reading: Any, queries: Sequence[Query]) -> Answers: ...
 
     def losses(self, batch: Sequence[Unit]) -> Tensor:
-        reading = self.read([document.texts for document, _ in batch])
-        by_head = self.ask_heads(reading, queries_of(batch))
-        return torch.stack([self.losses_of(answers, batch) for answers in by_head]).sum(0)
+        return self.losses_on(self.read([document.texts for document, _ in batch]), batch)
 
-    def losses_of(self, answers: Answers, batch: Sequence[Unit]) -> Tensor:
+    def losses_on(self, reading: Any, batch: Sequence[Unit]) -> Tensor:
         rows = [(number, each) for number, (_, instances) in enumerate(batch) for each in instances]
+        answers = self.ask(reading, [Query(at, each.kind, each.target) for at, each in rows])
         # The category is learnt from the query that inference reads it from.
         kind = Kind.EMOTION_OF_CAUSE if self.settings.directions == "c-e" else Kind.EMOTION
         known = {
@@ -101,14 +101,6 @@ class Reader(Model):
         least = min(FLOOR, max((score for score, _, _ in candidates), default=0))
         kept = [pair for score, both_found, pair in candidates if both_found or score >= least]
         return Prediction(emotions, causes, kept)
-
-
-def queries_of(batch: Sequence[Unit]) -> list[Query]:
-    return [
-        Query(number, each.kind, each.target)
-        for number, (_, instances) in enumerate(batch)
-        for each in instances
-    ]
 
 
 def _targets(probabilities: list[float]) -> list[int]:

@@ -35,10 +35,10 @@ RECIPES: dict[Language, Recipe] = {
             passage=16,
             short_passage=8,
             second_look=0.2,
-            adapted_layers=4,
+            state_dropout=0.4,
         ),
         TrainingSettings(
-            epochs=3, keep="last", learning_rate=6e-4, encoder_learning_rate=5e-4, stretches=0.25
+            epochs=7, keep="last", learning_rate=6e-4, adversarial=1.0, stretches=0.25
         ),
         Decoder("mean", 0.35),
     ),

@@ -22,10 +22,7 @@ class ModelSettings:
     passage: int | None = None  # the most clauses that are read or trained on at a time
     short_passage: int | None = None  # a longer document is read this many clauses at a time
     second_look: float = 0.0  # an overlapping passage is skipped if no emotion in it reaches this
-    # The rest are for the one-pass reader.
-    state_dropout: float = 0.0  # on the encoder's states
-    heads: int = 1  # each learns by itself from the same states; their logits are averaged
-    adapted_layers: int = 0  # the frozen encoder's top layers that get LoRA
+    state_dropout: float = 0.0  # on the encoder's states; one-pass reader only
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class TrainingSettings:
     # "document" keeps a document's queries together and draws new pseudo queries each epoch.
     batch_of: Literal["document", "query"] = "document"
     learning_rate: float = 1e-3
-    encoder_learning_rate: float = 2e-5  # also that of its adapters
+    encoder_learning_rate: float = 2e-5
     warmup: float = 0.1
     l2: float = 1e-5
     alpha: float = 0.1

@@ -66,20 +66,15 @@ class StateSource:
     def _path(self, ids: list[list[int]]) -> Path:
         # Keyed by what the encoder is given, so a change of text, normal form or tokenizer misses.
         digest = hashlib.sha256(str(list(chain(*ids))).encode()).hexdigest()
-        return cache_folder() / "states" / self._cache_name() / f"{digest[:32]}.npy"
-
-    def _cache_name(self) -> str:
-        return self.encoder.fingerprint
+        return cache_folder() / "states" / self.encoder.fingerprint / f"{digest[:32]}.npy"
 
     def _encode(self, documents: list[list[list[int]]]) -> list[TokenStates]:
+        inputs = [self.framed(list(chain(*ids))) for ids in documents]
         with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
-            encoded = self._read([self.framed(list(chain(*ids))) for ids in documents])
+            encoded = [states[1:] for states in self.encoder(inputs)]
         if self.frozen:  # rounded as in the cache, so that a hit and a miss agree
             encoded = [states.half().cpu() for states in encoded]
         return [
             TokenStates(states, [len(clause) for clause in ids])
             for states, ids in zip(encoded, documents, strict=True)
         ]
-
-    def _read(self, inputs: list[EncoderInput]) -> list[Tensor]:
-        return [states[1:] for states in self.encoder(inputs)]

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from emocause.cdmrc.clause_vectors import ClauseLayers, ClauseModel
+from emocause.cdmrc.clause_vectors import ClauseModel
 from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.layers import WIDTH, padding_mask
 from emocause.cdmrc.model import FLOOR, Unit
@@ -61,7 +61,6 @@ class Batch(NamedTuple):
 class Baseline(ClauseModel):
     def __init__(self, settings: ModelSettings, categories: Sequence[str]) -> None:
         super().__init__(settings, categories)
-        self.clauses = ClauseLayers(settings, self.encoder.width)
         self.category = nn.Linear(WIDTH, max(len(self.categories), 1))
 
     @abstractmethod
@@ -72,7 +71,7 @@ class Baseline(ClauseModel):
         """From 0 to 1."""
 
     def losses(self, batch: Sequence[Unit]) -> Tensor:
-        read = self._read([document.texts for document, _ in batch])
+        read = Batch(*self.clause_vectors(self.encode([each.texts for each, _ in batch])))
         gold = torch.zeros_like(read.within(0))
         categories = torch.full_like(read.real, -1, dtype=torch.long)
         for row, (document, _) in enumerate(batch):
@@ -87,7 +86,7 @@ class Baseline(ClauseModel):
 
     @torch.no_grad()
     def probabilities(self, documents: Sequence[Clauses]) -> list[Prediction]:
-        batch = self.pair_scores(self._read(documents))
+        batch = self.pair_scores(Batch(*self.clause_vectors(self.encode(documents))))
         predictions = []
         for padded, clauses in zip(batch, documents, strict=True):
             scores = padded[: len(clauses), : len(clauses)]
@@ -95,7 +94,3 @@ class Baseline(ClauseModel):
             pairs = [scored_pair(e, c, scores[e, c].item()) for e, c in kept.nonzero().tolist()]
             predictions.append(Prediction(scores.amax(1).tolist(), scores.amax(0).tolist(), pairs))
         return predictions
-
-    def _read(self, documents: Sequence[Clauses]) -> Batch:
-        encoded = self.encode(documents)
-        return Batch(self.clauses(encoded), torch.tensor(encoded.counts, device=self.device))
