@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from emocause.cdmrc.decoding import Decoder
 from emocause.data.document import Language
 from study import scored
 from study.configurations import Configuration, one_pass
@@ -42,10 +43,13 @@ def _chinese_steps() -> dict[str, Configuration]:
 
 
 def _english_steps() -> dict[str, Configuration]:
-    dropped = _changed(one_pass("en"), "state-dropout", state_dropout=0.4, epochs=7, keep="last")
+    base = replace(one_pass("en"), decoder=Decoder("mean", 0.3))
+    dropped = _changed(
+        base, "state-dropout", state_dropout=0.4, epochs=7, keep="last", learning_rate=1.5e-3
+    )
     return {
         "one-pass": one_pass("en"),
-        "+ dropout on the states; seven epochs, the last kept": dropped,
+        "+ dropout on the states; seven epochs at a higher rate, the last kept": dropped,
         "+ adversarial training": _changed(dropped, "improved", adversarial=1.0),
     }
 

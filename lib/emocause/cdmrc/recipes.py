@@ -38,7 +38,7 @@ RECIPES: dict[Language, Recipe] = {
             state_dropout=0.4,
         ),
         TrainingSettings(
-            epochs=7, keep="last", learning_rate=6e-4, adversarial=1.0, stretches=0.25
+            epochs=7, keep="last", learning_rate=1.5e-3, adversarial=1.0, stretches=0.25
         ),
         Decoder("mean", 0.35),
     ),
