@@ -56,7 +56,7 @@ save_table(shipped.threshold_table(), "shipped_thresholds", decimals=3)
 # %% [markdown]
 # ## Beside two other models of the same split
 #
-# The shipped models have most of notebook 18's additions; `gain` is over the same recipe without
+# The shipped models have notebook 18's additions; `gain` is over the same recipe without
 # them, with a 95% interval from resampling documents. To learn to say nothing, both also train on
 # stretches of their training documents. The benchmark model, `improved`, does not.
 

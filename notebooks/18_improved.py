@@ -13,18 +13,16 @@
 #
 # Notebook 12 found that the commonest error is a missed emotion. A head has a million weights and
 # about two thousand documents to learn from, and it soon knows them by heart. The `improved`
-# configuration adds these to `one-pass`:
+# configuration makes that harder in two ways, neither of which costs anything at inference:
 #
-# - **Dropout on the states** hides 30% of each token's vector from the head in training.
+# - **Dropout on the states** hides a share of each token's vector from the head in training: 30% in
+#   Chinese and 40% in English.
 # - **Adversarial training** repeats each step on states that were pushed a fixed distance in the
 #   direction that most raises the loss: $h + \epsilon\, g / \lVert g \rVert$, with
-#   $g = \nabla_h \mathcal L$ over a document and $\epsilon = 3$.
-# - **Three heads** start from different weights and learn side by side, and their logits are
-#   averaged. The encoder still reads a document once.
-# - **LoRA** learns a change of rank 16 to each matrix of the top four layers that we use. The six
-#   below stay frozen and cached.
+#   $g = \nabla_h \mathcal L$ over a document. $\epsilon$ is 3 in Chinese and 1 in English.
 #
-# The Chinese configuration has the first two, and the English one the last two.
+# A head so hindered needs more epochs, and is less sure of itself. In English the learning rate
+# therefore rises from 0.0006 to 0.0015, and the threshold falls from 0.35 to 0.3.
 #
 # ## What each addition brings
 #

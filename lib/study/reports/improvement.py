@@ -95,9 +95,8 @@ def headline_table() -> pd.DataFrame:
     titles = {PLAIN: "Our improved one-pass reader", ALWAYS: "The same, always giving a pair"}
     rows = {"Our one-pass reader": {n: spread(of_runs(benchmark_runs(n))) for n in BENCHMARKS}}
     for name, decoding, _, after in comparisons():
-        rows.setdefault(titles[decoding], dict.fromkeys(BENCHMARKS, "not run"))[name] = spread(
-            after
-        )
+        column = rows.setdefault(titles[decoding], dict.fromkeys(BENCHMARKS, "not run"))
+        column[name] = spread(after)
     theirs = {name: str(published.cdmrc_f1(name)) for name in BENCHMARKS}
     rows[f"Published cross reader ({published.SOURCE})"] = theirs
     table = pd.DataFrame(rows).T.rename(columns=lambda name: BENCHMARKS[name].title)
