@@ -29,7 +29,8 @@
 # Ideas were screened on the development parts of splits 2 to 4; `docs/results.md` lists those that
 # were dropped. Each row keeps the rows above it, and is one run to a split, so F1 moves by about
 # 0.01 by luck alone. Average precision needs no threshold and is steadier. `one-pass` has a small
-# advantage here, as it keeps the epoch that is best on these same documents.
+# advantage here, as it keeps the epoch that is best on these same documents. The English rate was
+# chosen with adversarial training on, and the row before it only shows what that training brings.
 
 # %%
 from study.output import save_figure, save_table, say

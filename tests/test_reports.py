@@ -2,12 +2,13 @@ import pytest
 
 from emocause.cdmrc.decoding import Decoder
 from emocause.data.document import Document, Label
-from study import ablations
+from study import ablations, additions
 from study.baselines.base import scored_pair
 from study.baselines.runs import CHOSEN, COMPARED_ON, METHODS, trials
 from study.records import load_record
-from study.reports import analysis, cases, error_browser, systems
+from study.reports import analysis, cases, error_browser, improvement, systems
 from study.reports.sliders import Sliders
+from study.runs import load_run
 from study.scored import marked
 
 
@@ -50,6 +51,23 @@ def test_cases_follow_their_rule_and_keep_text_as_text():
     assert list(chosen.values()) == [won, None, lost, None]
     assert "<b>" not in cases.show(chosen).data
     assert cases.cases_table(chosen)[cases.OURS].dropna().tolist() == ["(1, 0)", "(1, 1)"]
+
+
+def test_average_precision_follows_the_ranking_and_counts_unfound_pairs():
+    document = Document.from_clauses("d", list("abc"), [Label(0, 0), Label(1, 1), Label(2, 2)])
+    found = [scored_pair(1, 1, 0.2), scored_pair(0, 1, 0.5), scored_pair(0, 0, 0.9)]
+    area = improvement.average_precision(marked([document], [found]))
+    assert area == pytest.approx((1 + 2 / 3 + 0) / 3)
+
+
+def test_screening_scored_no_test_part_and_its_documents_can_be_left_out():
+    _, screened, _ = additions.screening_runs("en").values()
+    assert not any(load_run(job).predictions["test"] for job in screened)
+    seen = {each.id for job in screened for each in load_run(job).predictions["development"]}
+    system = systems.of_runs(additions.improved_runs("en"))
+    tested = [each.id for each, _ in system.decoded()]
+    unseen = sum(id not in seen for id in tested)
+    assert 0 < improvement.unscreened_share(system) == unseen / len(tested) < 1
 
 
 def test_every_slider_redraws():
