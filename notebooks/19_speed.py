@@ -32,6 +32,12 @@ timing = tables.timing_table()
 save_table(timing, "speed_timing", decimals=1)
 
 # %% [markdown]
+# In short, for the default `Extractor`:
+
+# %%
+save_table(tables.headline_table(timing), "speed_headline", decimals=1)
+
+# %% [markdown]
 # ## What int8 changes
 #
 # Eight bits give 255 steps, and a few of an encoder's channels are so large that they would leave
