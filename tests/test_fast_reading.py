@@ -29,14 +29,17 @@ def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
 
 @needs_int8
 @torch.no_grad()
-def test_an_int8_product_survives_a_huge_channel_and_treats_each_row_alone():
+def test_an_int8_product_survives_huge_channels_and_treats_each_row_alone():
     torch.manual_seed(0)
     linear, inputs = nn.Linear(64, 48), torch.randn(int8.MOST_ROWS + 70, 64)
+    ordinary = (inputs @ linear.weight.T).norm()
     inputs[:, 5] += 300
+    inputs[:, 9] *= 1000
     quantised, expected = int8.Int8Linear(linear, inputs[:30]), linear(inputs)
     made = quantised(inputs)
-    assert (made - expected).norm() < 0.03 * (expected - expected.mean(0)).norm()
-    assert torch.equal(quantised(inputs[-3:]), made[-3:])
+    assert (made - expected).norm() < 0.02 * ordinary
+    for rows in (1, 3, int8.ROW_STEP + 1, int8.MOST_ROWS):
+        assert torch.equal(quantised(inputs[-rows:]), made[-rows:])
 
 
 @needs_int8
@@ -62,7 +65,7 @@ def test_int8_is_close_to_float32_and_blind_to_neighbours(language, english, chi
 
     fast, slow = scores(default), scores(exact)
     changes = [abs(score - fast.get(pair, 0)) for pair, score in slow.items() if score > 0.1]
-    assert 0 < sum(changes) / len(changes) < 0.02
+    assert 0 < sum(changes) / len(changes) < 0.01
 
 
 def test_float32_is_chosen_when_a_model_is_loaded(english):

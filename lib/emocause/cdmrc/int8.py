@@ -15,7 +15,7 @@ from emocause.cdmrc.settings import ModelSettings
 
 # oneDNN keeps a kernel for each number of rows, of up to 5 MB, so only a few numbers are used.
 MOST_ROWS, ROW_STEP = 256, 32
-_ZERO = 128
+OUTLIERS = 7
 
 
 def available() -> bool:
@@ -27,36 +27,51 @@ class Int8Linear(nn.Module):
     """`linear`, to within about 1%, for inputs like `typical`.
 
     A few of an encoder's channels are far larger than the rest, and would take all 8 bits. So
-    inputs are centred and rescaled by channel first, and the weights undo that (Xiao et al., 2023).
+    inputs are centred and rescaled by channel, which the weights undo (Xiao et al., 2023), and
+    the channels that still stand out most stay in float32 (Dettmers et al., 2022).
     """
 
     def __init__(self, linear: Any, typical: Tensor) -> None:
         super().__init__()
         centre, spread = typical.mean(0), typical.std(0)
         # The mean spread stands in for channels that the typical inputs happened not to use.
-        stretch = ((spread + spread.mean() / 2) / linear.weight.norm(dim=0).clamp(min=1e-6)).sqrt()
-        self.gain, self.shift = 1 / stretch, -centre / stretch
-        self.bias = linear(centre)
-        weight = linear.weight * stretch
+        stretch = ((spread + 2 * spread.mean()) / linear.weight.norm(dim=0).clamp(min=1e-6)).sqrt()
+        self.outliers = ((typical - centre).abs().amax(0) / stretch).topk(OUTLIERS).indices
+        self.gain = (1 / stretch).index_fill(0, self.outliers, 0)
+        self.shift = -centre * self.gain
+        self.bias = linear(centre.index_fill(0, self.outliers, 0))
+        weight = linear.weight * stretch.index_fill(0, self.outliers, 0)
         self.scales = weight.abs().amax(1).clamp(min=1e-12) / 127
-        whole = weight.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        whole = weight.div_(self.scales[:, None]).round_()
+        self.packed = torch.ops.onednn.qlinear_prepack(whole.to(torch.int8), None)
         self.zeros = torch.zeros(len(whole), dtype=torch.long)
+        # The last row multiplies a token's lowest value, from which its integers count.
+        sums = whole.sum(1) * self.scales
+        self.float_weight = torch.cat([linear.weight[:, self.outliers].T, sums[None]])
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs = inputs.new_empty(len(inputs), len(self.bias))
         for given, made in zip(inputs.split(MOST_ROWS), outputs.split(MOST_ROWS), strict=True):
             rows, even = len(given), torch.addcmul(self.shift, given, self.gain)
-            steps = even.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(127)
+            low = even.amin(1, keepdim=True)
+            steps = (even.amax(1, keepdim=True) - low).clamp_(min=1e-12).div_(255)
             whole = torch.empty(-(-rows // ROW_STEP) * ROW_STEP, even.shape[1], dtype=torch.uint8)
-            whole[:rows] = even.div_(steps).add_(_ZERO + 0.5)  # storing rounds down
-            torch.addcmul(self.bias, self._product(whole)[:rows], steps, out=made)
+            # Casting rounds down, and is three times as fast by way of int16.
+            whole[:rows] = even.sub_(low - steps / 2).div_(steps).short()
+            floats = given.new_zeros(len(whole), OUTLIERS + 1)
+            floats[:rows] = torch.cat([given[:, self.outliers], low], 1) / steps
+            torch.addcmul(self.bias, self._product(whole, floats)[:rows], steps, out=made)
         return outputs
 
-    def _product(self, whole: Tensor) -> Tensor:
+    def _product(self, whole: Tensor, floats: Tensor) -> Tensor:
         weights = self.packed, self.scales, self.zeros
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            whole, 1.0, _ZERO, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+            whole, 1.0, 0, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        # In blocks of one shape, so that a row is rounded alike however many rows there are.
+        blocks = floats.unflatten(0, (-1, ROW_STEP))
+        product.unflatten(0, (-1, ROW_STEP)).baddbmm_(
+            blocks, self.float_weight.expand(len(blocks), -1, -1)
         )
         return product
 
