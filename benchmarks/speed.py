@@ -1,6 +1,6 @@
 """Run the speed benchmark on this machine, in both languages, and print its tables.
 
-It needs the corpora and an idle x86 CPU, and takes about 25 minutes on one thread.
+It needs the corpora and an idle x86 CPU, and takes about half an hour on one thread.
 """
 
 import argparse

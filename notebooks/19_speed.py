@@ -42,8 +42,8 @@ save_table(tables.headline_table(timing), "speed_headline", decimals=1)
 #
 # Eight bits give 255 steps, and a few of an encoder's channels are so large that they would leave
 # the others almost none. So each channel is centred and rescaled by fixed amounts, the seven that
-# stand out most stay in float32, and each token spreads its steps between its own least and greatest
-# value. Nothing depends on the other documents of a batch.
+# stand out most stay in float32, and each token spreads its steps between its own least and
+# greatest value. Nothing depends on the other documents of a batch.
 
 # %%
 fidelity = tables.fidelity_table()

@@ -138,8 +138,8 @@ def findings() -> str:
             f"- {BENCHMARKS[name].title}, {decoding}: {level.value:.4f}, "
             f"{'above' if level.value > TARGETS[name] else '**below**'} the target of "
             f"{TARGETS[name]}, and {level.value - theirs:+.4f} from the published {theirs}, which "
-            f"is {clear} our interval. The change from `one-pass` is {gain}: {gain.direction}. On the "
-            f"{unscreened_share(after):.0%} of test documents that no screening scored, it is "
-            f"{_unscreened(after).f1.value:.4f}."
+            f"is {clear} our interval. The change from `one-pass` is {gain}: {gain.direction}. "
+            f"On the {unscreened_share(after):.0%} of test documents that no screening scored, "
+            f"F1 is {_unscreened(after).f1.value:.4f}."
         )
     return "\n".join(lines)

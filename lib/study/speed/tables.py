@@ -41,7 +41,7 @@ def timing_table(folder: Path | None = None) -> pd.DataFrame:
 def headline_table(timing: pd.DataFrame) -> pd.DataFrame:
     """The default `Extractor` at the larger scale."""
     chosen = (timing["reading"] == DEFAULT) & (timing["documents"] == timing["documents"].max())
-    return timing.loc[chosen, ["model", RATE, SPEED_UP, "peak MB"]]
+    return timing[chosen].filter(["model", RATE, SPEED_UP, "peak MB"])
 
 
 def widget_table(folder: Path | None = None) -> pd.DataFrame:
