@@ -170,10 +170,10 @@ def _finished(history: list[Epoch], settings: TrainingSettings) -> bool:
 
 
 def _optimiser(model: Model, settings: TrainingSettings) -> torch.optim.Optimizer:
-    head = set(model.head_parameters())
     groups = [{"params": model.head_parameters(), "lr": settings.learning_rate}]
-    if below := [each for each in model.parameters() if each not in head]:
-        groups.append({"params": below, "lr": settings.encoder_learning_rate})
+    if not model.settings.frozen:
+        encoder = list(model.encoder.parameters())
+        groups.append({"params": encoder, "lr": settings.encoder_learning_rate})
     # The L2 term is in the loss, as Equation 11 has it, so there is no decay on top.
     return torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
 

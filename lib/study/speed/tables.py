@@ -40,8 +40,8 @@ def timing_table(folder: Path | None = None) -> pd.DataFrame:
 
 def headline_table(timing: pd.DataFrame) -> pd.DataFrame:
     """The default `Extractor` at the larger scale."""
-    chosen = (timing["reading"] == DEFAULT) & (timing["documents"] == timing["documents"].max())
-    return timing[chosen].filter(["model", RATE, SPEED_UP, "peak MB"])
+    chosen = timing.query(f"reading == {DEFAULT!r} and documents == {timing['documents'].max()}")
+    return chosen[["model", RATE, SPEED_UP, "peak MB"]]
 
 
 def widget_table(folder: Path | None = None) -> pd.DataFrame:
