@@ -5,6 +5,7 @@ from pathlib import Path
 
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit.audited_runs import FilteredRun
+from study.cdmrc.corpora import Split
 from study.harness.records import Outcome
 
 
@@ -23,5 +24,20 @@ class OneSplitRun(FilteredRun):
         return replace(outcome, result=outcome.result | {"stopped": stopped})
 
 
-PAPER_MODEL = OneSplitRun(configurations.paper_five_epochs(), "zh20", 1)
-ONE_PASS_FINE_TUNED = OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", 1)
+@dataclass(frozen=True)
+class PaperLossesRun(OneSplitRun):
+    """Learns no categories, so that its loss is the paper's Equation 11 and nothing more."""
+
+    def load_split(self) -> Split:
+        split = super().load_split()
+        training = [
+            replace(each, labels=tuple(replace(label, category=None) for label in each.labels))
+            for each in split.training
+        ]
+        return replace(split, training=training)
+
+
+PAPER_MODEL = PaperLossesRun(configurations.paper_five_epochs(), "zh20", 1)
+ONE_PASS_FINE_TUNED = [
+    OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
+]
