@@ -13,7 +13,13 @@ from study.cdmrc.baselines.neural_runs import COMPARED_ON, METHODS, baseline_run
 from study.cdmrc.baselines.rules import RuleName, RuleRuns
 from study.cdmrc.corpora import BENCHMARKS, REBALANCED
 from study.cdmrc.corpus_statistics import CorpusStatistics
-from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED, PAPER_MODEL
+from study.cdmrc.fine_tuning import (
+    FROZEN_FILTERED,
+    ONE_PASS_FINE_TUNED,
+    ONE_PASS_FROZEN,
+    PAPER_MODEL,
+    OneSplitRun,
+)
 from study.cdmrc.own_text import OwnTextChecks, ThresholdTrade
 from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, on_every_split
@@ -40,6 +46,11 @@ SPEED_JOBS = (ShortAnswers, FirstResult, Timing, Fidelity)
 
 def _on_folds(*chosen: configurations.Configuration) -> list[Job]:
     return [job for each in chosen for job in on_every_split(each, "zh10")]
+
+
+def _recorded(*jobs: OneSplitRun) -> list[Job]:
+    """The notebooks report these long runs where they have a record, and do without the rest."""
+    return [job for job in jobs if job.is_recorded]
 
 
 def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
@@ -69,10 +80,11 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         **_experiments(benchmarks),
         "16": shipped_jobs(),
         "17": reproduction_jobs(),
-        "18": [*_improvement(), *benchmarks],
+        "18": [*_improvement(), *benchmarks, *_recorded(PAPER_MODEL)],
         "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
         "20": THEME_JOBS,
         "21": list(map(ToyRun, BENCHMARKS)),
+        "22": [*_recorded(PAPER_MODEL, *ONE_PASS_FINE_TUNED), *ONE_PASS_FROZEN, FROZEN_FILTERED],
     }
 
 
@@ -113,7 +125,15 @@ def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:
         "12": [*compared, *benchmarks],
         "13": [*compared, *removed],
         "14": audited,
-        "15": [*compared, *benchmarks, *removed, *templates, *alphas, FlagCounts()],
+        "15": [
+            *compared,
+            *benchmarks,
+            *removed,
+            *templates,
+            *alphas,
+            FlagCounts(),
+            *_recorded(PAPER_MODEL),
+        ],
     }
 
 

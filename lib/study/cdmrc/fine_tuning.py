@@ -1,27 +1,39 @@
-"""Fine-tuning the paper's Chinese encoder. A run takes hours, so these are on one split."""
+"""Fine-tuning the paper's Chinese encoder. A run takes a CPU hours, so these are on few splits."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit.audited_runs import FilteredRun
-from study.cdmrc.corpora import Split
-from study.harness.records import Outcome
+from study.cdmrc.audit.filters import FLAGS_FILE
+from study.cdmrc.corpora import Split, load_ntusd
+from study.cdmrc.profiles import benchmark_runs
+from study.cdmrc.runs import TrainingRun
+from study.harness.downloads import fetch, hashes_of
+from study.harness.records import Outcome, load_record, runs_folder
 
 
 @dataclass(frozen=True)
 class OneSplitRun(FilteredRun):
     """Also notes whom each filter stops in each test document, for an interval over documents."""
 
+    @property
+    def is_recorded(self) -> bool:
+        return self.path(runs_folder()).exists()
+
     def compute(self, folder: Path) -> Outcome:
         outcome = super().compute(folder)
-        test = scored.from_json(outcome.result["predictions"]["test"])
+        return replace(outcome, result=self._with_stopped(outcome.result))
+
+    def _with_stopped(self, result: dict[str, Any]) -> dict[str, Any]:
+        test = scored.from_json(result["predictions"]["test"])
         proposed = [{pair.emotion for pair in document.candidates} for document in test]
         stopped = {
             name: [sorted(ours - clauses) for ours, clauses in zip(proposed, passed, strict=True)]
             for name, passed in self._passed.items()
         }
-        return replace(outcome, result=outcome.result | {"stopped": stopped})
+        return result | {"stopped": stopped}
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,29 @@ class PaperLossesRun(OneSplitRun):
         return replace(split, training=training)
 
 
+@dataclass(frozen=True)
+class FilteredRecord(OneSplitRun):
+    """Trains nothing: it puts the filters to the test predictions that a benchmark run recorded."""
+
+    @property
+    def name(self) -> str:
+        return f"filtered-{super().name}"
+
+    def prepare(self) -> None:
+        fetch(FLAGS_FILE)
+        load_ntusd()
+        self.load_split()
+
+    def compute(self, folder: Path) -> Outcome:
+        run = load_record(TrainingRun(self.configuration, self.benchmark, self.split))
+        result = {"predictions": {"test": run.result["predictions"]["test"]}}
+        hashes = run.provenance["data_hashes"] | hashes_of([FLAGS_FILE])
+        return Outcome(self._with_stopped(result), hashes)
+
+
 PAPER_MODEL = PaperLossesRun(configurations.paper_five_epochs(), "zh20", 1)
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
+ONE_PASS_FROZEN = benchmark_runs("zh20")[: len(ONE_PASS_FINE_TUNED)]
+FROZEN_FILTERED = FilteredRecord(configurations.one_pass("zh"), "zh20", 1)
