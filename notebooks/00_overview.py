@@ -58,6 +58,7 @@ Extractor.load("en-novels").extract(text)
 # | [14 Audit](14_audit.ipynb) | How much of the headline is protocol? | |
 # | [15 Claims](15_claims.ipynb) | Which of the paper's claims hold? | |
 # | [18 Improved](18_improved.ipynb) | Does better training close the gap? | |
+# | [22 Fine-tuning](22_fine_tuning.ipynb) | What does fine-tuning the encoder buy? | Section 4.3 |
 #
 # ## PSAN
 #

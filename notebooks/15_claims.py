@@ -11,10 +11,11 @@
 # %% [markdown]
 # # Which of the paper's claims hold?
 #
-# We test each claim on our own runs. **Those are of a one-pass reader on a frozen encoder, which
-# cannot refute a claim about the paper's fine-tuned cross reader**; that model has no recorded
-# result. So "does not hold" means that a claim does not carry over to what we tested. Only the
-# verdicts on the released files and on the model's size bear on the paper directly.
+# We test each claim on our own runs. **A one-pass reader on a frozen encoder cannot refute a claim
+# about the paper's fine-tuned cross reader.** So where it gives the verdict, "does not hold"
+# means that a claim does not carry over to what we tested. The verdicts on the released files and
+# on the model's size bear on the paper directly. The last section judges the cross reader
+# itself, if its one shortened run has a record.
 #
 # Most claims are a gain in pair F1, on the ten Chinese folds unless they say otherwise. We measure
 # the same gain split by split, with the 95% interval of [notebook 08](08_ablations.ipynb), and the
@@ -35,8 +36,10 @@ from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.audit.audited_runs import NO_KEYWORD_RUNS
 from study.cdmrc.audit.counts import FlagCounts
 from study.cdmrc.corpora import BENCHMARKS
+from study.cdmrc.fine_tuning import PAPER_MODEL
 from study.cdmrc.reports import variants
 from study.cdmrc.reports.frames import audited
+from study.cdmrc.reports.one_split import part_of, under_filters
 from study.cdmrc.reports.systems import PAPER_RULE, headline, of
 from study.harness.output import save_table, say, show_table
 from study.harness.records import load_record
@@ -50,6 +53,18 @@ ONE_PASS = "frozen one-pass reader"
 def gain(claim: str, where: str, theirs: float | None, ours: Estimate, on: str = ONE_PASS) -> list:
     stated = where if theirs is None else f"{theirs:+.4f} ({where})"
     return [claim, stated, str(ours), *verdict(ours, theirs), on]
+
+
+def reaches(benchmark: str) -> list[str]:
+    return [
+        f"The fine-tuned cross reader reaches its published F1 ({BENCHMARKS[benchmark].title})",
+        f"{published.cdmrc_f1(benchmark):.4f} (Table {published.TABLE_OF[benchmark]})",
+    ]
+
+
+def untrained(benchmark: str) -> list[str]:
+    ours = f"{headline(benchmark).f1.value:.4f}, from another reader"
+    return [*reaches(benchmark), ours, UNTESTABLE, "that reader was not trained", ONE_PASS]
 
 
 def shown(rows: list) -> object:
@@ -73,11 +88,7 @@ for benchmark in ("zh10", "en10"):
             lead = theirs["CD-MRC"] - theirs[rival], systems["CD-MRC"].over(systems[name])
             on = f"{ONE_PASS}, no filter, against our {name}"
             on_methods.append(gain(f"CD-MRC beats {rival} ({title})", where, *lead, on))
-for benchmark, each in BENCHMARKS.items():
-    claim = f"The fine-tuned cross reader reaches its published F1 ({each.title})"
-    stated = f"{published.cdmrc_f1(benchmark):.4f} (Table {published.TABLE_OF[benchmark]})"
-    ours = f"{headline(benchmark).f1.value:.4f}, from another reader"
-    on_methods.append([claim, stated, ours, UNTESTABLE, "that reader was not trained", ONE_PASS])
+on_methods += [untrained("zh10"), untrained("en10")]
 shown(on_methods)
 
 # %% [markdown]
@@ -89,15 +100,16 @@ shown(on_methods)
 
 # %%
 table5 = published.variants(5)
-claimed = table5["F1"]["CD-MRC"] - table5["F1"]["Without the emotion filter"]
+by_filter = table5["F1"]["CD-MRC"] - table5["F1"]["Without the emotion filter"]
 f1 = {n: audited(NO_KEYWORD_RUNS, PAPER_RULE, n)["pair F1"] for n in ("none", "ntusd", "flags")}
-on_the_filter = []
-for name, by, note in (
+filters = [
     ("ntusd", "a sentiment dictionary", ", with NTUSD in place of ANTUSD"),
     ("flags", "the released flags", "; the flags leak gold labels"),
-):
+]
+on_the_filter = []
+for name, by, note in filters:
     ours, on = over_splits(f1[name] - f1["none"]), f"{ONE_PASS} without keyword features{note}"
-    on_the_filter.append(gain(f"Filtering emotions by {by} helps", "Table 5", claimed, ours, on))
+    on_the_filter.append(gain(f"Filtering emotions by {by} helps", "Table 5", by_filter, ours, on))
 
 conflicts = len(load_record(FlagCounts()).result["conflicts"])
 on_the_filter.append(
@@ -153,7 +165,8 @@ for claim, style in (
 
 model, theirs = headline("zh10"), published.variants(7)["F1"]
 rivals = ["union", "intersection", "complementary", "e-c"]
-for better, worse in [*(("harmonic", rival) for rival in rivals), ("e-c", "c-e")]:
+ranked = [*(("harmonic", rival) for rival in rivals), ("e-c", "c-e")]
+for better, worse in ranked:
     lead = theirs[better] - theirs[worse], model.adjusted(better).over(model.adjusted(worse))
     on_queries.append(gain(f"The {better} strategy beats {worse}", "Table 7", *lead))
 shown(on_queries)
@@ -184,10 +197,45 @@ on_the_rest = [
 shown(on_the_rest)
 
 # %% [markdown]
+# ## On the paper's own model
+#
+# The run `paper-5` of [notebook 22](22_fine_tuning.ipynb) trains the cross reader on split 1 of the
+# Chinese 8:1:1 benchmark, for five epochs in place of twenty. Where it has a record, the claims on
+# the filter and the strategies are judged again here. Their intervals come from resampling that
+# split's test documents, and leave out the luck of the seed. The published gains are means over the
+# ten folds, and the paper compares its strategies with its filter on, while we use none. One split
+# can neither confirm nor refute a mean of twenty, whatever its score.
+
+# %%
+CROSS = "cross reader, five epochs, one 8:1:1 split"
+
+
+def on_the_cross_reader() -> list:
+    cross, under = part_of(PAPER_MODEL), under_filters(PAPER_MODEL)
+    level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
+    because = "one split, a quarter of the epochs and no filter"
+    rows = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
+    for name, by, note in filters:
+        claim = f"With the cross reader, filtering emotions by {by} helps"
+        rows.append(
+            gain(claim, "Table 5", by_filter, under[name].over(under["none"]), CROSS + note)
+        )
+    theirs = published.variants(7)["F1"]
+    for better, worse in ranked:
+        claim = f"With the cross reader, the {better} strategy beats {worse}"
+        lead = theirs[better] - theirs[worse], cross.adjusted(better).over(cross.adjusted(worse))
+        rows.append(gain(claim, "Table 7", *lead, CROSS))
+    return rows
+
+
+on_their_model = on_the_cross_reader() if PAPER_MODEL.is_recorded else [untrained("zh20")]
+shown(on_their_model)
+
+# %% [markdown]
 # ## What the numbers say
 
 # %%
-rows = on_methods + on_the_filter + on_parts + on_queries + on_the_rest
+rows = on_methods + on_the_filter + on_parts + on_queries + on_the_rest + on_their_model
 claims = pd.DataFrame(rows, columns=COLUMNS)
 assert claims["claim"].is_unique
 tally = claims["verdict"].value_counts().reset_index(name="claims")

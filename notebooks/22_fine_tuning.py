@@ -1,0 +1,229 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # What does fine-tuning the encoder buy?
+#
+# Our other benchmark scores come from a **frozen** encoder, whose weights stay as they were
+# pretrained. The paper **fine-tunes** it: the encoder learns along with the layers on top. Three
+# readers are set up for split 1 of the Chinese 8:1:1 benchmark, all with `bert-base-chinese`. A
+# fine-tuning run is long, and this notebook reports those that have a record.
+#
+# | Reader | Its encoder | Its settings |
+# |---|---|---|
+# | Cross | Fine-tuned, once for each query | The paper's batch, rates, losses and decoding |
+# | One-pass | Fine-tuned, once for a document | The frozen reader's rate and threshold |
+# | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
+#
+# The cross reader is the paper's model, which [notebook 02](02_method.ipynb) explains. **Its
+# schedule is shorter than the paper's: five epochs in place of twenty, with warm-up and decay
+# fitted to them.** The fine-tuned one-pass reader has the same schedule and the same rate for the
+# encoder, with eight documents to a batch. Nothing was tuned for either, and no score uses an
+# emotion filter unless it says so.
+#
+# **What one split can show.** The readers are scored on the same documents, so we draw those again
+# at random, 2,000 times, and compare two readers on each draw. The 95% intervals in brackets come
+# from that. They cover the luck of the test documents, and can show a large difference.
+#
+# **What it cannot show.** The intervals do not cover the luck of the random seed or of the training
+# documents. They are too wide to settle a small difference, and one split's score is no estimate
+# of a published mean of twenty.
+
+# %%
+import pandas as pd
+import seaborn as sns
+from matplotlib.ticker import MaxNLocator
+
+from emocause.cdmrc.decoding import OFFERED_STRATEGIES
+from study.cdmrc import published
+from study.cdmrc.fine_tuning import (
+    FROZEN_FILTERED,
+    ONE_PASS_FINE_TUNED,
+    ONE_PASS_FROZEN,
+    PAPER_MODEL,
+)
+from study.cdmrc.reports.one_split import part_of, under_filters
+from study.cdmrc.reports.systems import headline
+from study.cdmrc.runs import load_run
+from study.harness.output import save_figure, save_table, say, with_intervals
+from study.harness.plot_style import GREY, new_figure
+from study.harness.uncertainty import over_splits
+
+CROSS, TUNED, FROZEN = "Cross, fine-tuned", "One-pass, fine-tuned", "One-pass, frozen"
+jobs = {CROSS: PAPER_MODEL, TUNED: ONE_PASS_FINE_TUNED[0], FROZEN: ONE_PASS_FROZEN[0]}
+if not PAPER_MODEL.is_recorded:
+    del jobs[CROSS]
+lacking = [job.name for job in (PAPER_MODEL, *ONE_PASS_FINE_TUNED) if not job.is_recorded]
+say(
+    f"Reported here: {'; '.join(jobs)}.",
+    f"**These runs have no record:** `python -m study run {' '.join(lacking)}`." * bool(lacking),
+)
+
+# %% [markdown]
+# ## The scores
+#
+# `change` is in pair F1, from the frozen reader. The development part chose each reader's epoch, so
+# its scores are a little flattered.
+
+# %%
+test = {name: part_of(job) for name, job in jobs.items()}
+development = {name: part_of(job, "development") for name, job in jobs.items()}
+scores = pd.DataFrame(
+    {"reader": name, "part": part, "documents": len(each.documents)} | each.row(readers[FROZEN])
+    for part, readers in {"test": test, "development": development}.items()
+    for name, each in readers.items()
+)
+save_table(with_intervals(scores), "fine_tuning_scores", decimals=3)
+
+# %% [markdown]
+# Each further split is another seed and another set of documents. Here is the fine-tuned one-pass
+# reader on every split that has a record, with its `change` from the frozen reader on that split.
+# The frozen reader's settings were chosen on the development parts of splits 2 to 6.
+
+# %%
+both = [
+    pair for pair in zip(ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, strict=True) if pair[0].is_recorded
+]
+by_split = pd.DataFrame(
+    {"split": tuned.split, "part": part, "frozen F1": part_of(frozen, part).f1.value}
+    | {"fine-tuned F1": part_of(tuned, part).f1.value}
+    | part_of(tuned, part).over(part_of(frozen, part)).as_level("change")
+    for part in ("test", "development")
+    for tuned, frozen in both
+)
+save_table(with_intervals(by_split), "fine_tuning_splits", decimals=3)
+
+# %% [markdown]
+# ## Learning curves and cost
+#
+# The loss is a mean over queries for the cross reader and over documents for the others, so compare
+# the shapes of those curves and not their heights.
+
+# %%
+runs = {name: load_run(job) for name, job in jobs.items()}
+epochs = pd.DataFrame(
+    {"reader": name} | epoch.to_dict() for name, run in runs.items() for epoch in run.history
+)
+figure, panels = new_figure(2, height=3.5)
+lines = {"x": "number", "hue": "reader", "style": "reader", "markers": True}
+sns.lineplot(epochs, y="dual_loss", ax=panels[0], **lines)
+sns.lineplot(epochs, y="development_f1", ax=panels[1], legend=False, **lines)
+for axes, label in zip(panels, ["Dual loss in training", "Development pair F1"], strict=True):
+    axes.set(xlabel="Epoch", ylabel=label)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+figure.suptitle("One run of each reader on Chinese 8:1:1 split 1")
+save_figure(figure, "fine_tuning_curves")
+
+# %% [markdown]
+# CPU minutes add up the threads, and count the updates alone; beside a GPU, one thread drives the
+# card. The frozen reader's leave out the one pass in which its encoder reads the corpus. Compare
+# times only on the same hardware.
+
+# %%
+cost = pd.DataFrame(
+    {
+        "reader": name,
+        "chosen epoch": f"{run.chosen_epoch} of {len(run.history)}",
+        "CPU minutes": sum(epoch.cpu_seconds for epoch in run.history) / 60,
+        "most MB": run.provenance["peak_megabytes"],
+        "hardware": run.provenance["hardware"],
+    }
+    for name, run in runs.items()
+)
+save_table(cost, "fine_tuning_cost", decimals=1)
+
+# %% [markdown]
+# ## Every strategy
+#
+# These are the test scores under each way of [combining the directions](10_strategies.ipynb).
+# `change` is from harmonic, the paper's choice, with the same reader. No threshold was chosen for
+# the cross reader's `mean`, so it is 0.5.
+
+# %%
+rows = []
+for name, reader in test.items():
+    decoded = {strategy: reader.adjusted(strategy) for strategy in OFFERED_STRATEGIES}
+    for strategy, each in decoded.items():
+        rows.append({"reader": name, "strategy": strategy} | each.row(decoded["harmonic"]))
+strategies = pd.DataFrame(rows)
+save_table(strategies, "fine_tuning_strategies", 3, view=with_intervals(strategies))
+
+# %% [markdown]
+# ## The emotion filters
+#
+# [Notebook 14](14_audit.ipynb) explains the filters. Here they filter each reader's test
+# predictions, decoded by the harmonic strategy, and `change` is from no filter. **The released
+# flags follow the test documents' labels, so their rows are not results of ours.**
+
+# %%
+FILTERS = {
+    "none": "None",
+    "ntusd": "NTUSD",
+    "keywords": "The training part's keywords",
+    "flags": "The released flags (leak gold labels)",
+}
+filtered = {name: under_filters(job) for name, job in (jobs | {FROZEN: FROZEN_FILTERED}).items()}
+filters = pd.DataFrame(
+    {"reader": name, "filter": title} | under[key].row(under["none"])
+    for name, under in filtered.items()
+    for key, title in FILTERS.items()
+)
+save_table(filters, "fine_tuning_filters", 3, view=with_intervals(filters))
+
+# %%
+figure, panels = new_figure(2, height=3.8)
+for axes, table, by, base in zip(
+    panels, [strategies, filters], ["strategy", "filter"], ["harmonic", "no filter"], strict=True
+):
+    for at, (name, rows) in enumerate(table.dropna().groupby("reader", sort=False)):
+        places = [place + (at - (len(jobs) - 1) / 2) / 5 for place in range(len(rows))]
+        reach = [rows["change"] - rows["change low"], rows["change high"] - rows["change"]]
+        axes.errorbar(rows["change"], places, xerr=reach, fmt="oXs"[at], label=name)
+    axes.set_yticks(range(len(rows)), rows[by].str.replace(" (", "\n("))
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.set(xlabel=f"Change in F1 from {base}, with 95% interval")
+    axes.invert_yaxis()
+figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+save_figure(figure, "fine_tuning_changes")
+
+# %% [markdown]
+# ## What the numbers say
+
+# %%
+lines = []
+for name in [each for each in jobs if each != FROZEN]:
+    gain, under = test[name].over(test[FROZEN]), filtered[name]
+    flags, ntusd = (under[key].over(under["none"]) for key in ("flags", "ntusd"))
+    own = strategies[strategies["reader"] == name]
+    better, worse = (
+        own.query(side)["strategy"] for side in ("`change low` > 0", "`change high` < 0")
+    )
+    lines += [
+        f"\n- **{name}**, has a test F1 of {test[name].f1.value:.3f} on split 1.",
+        f"Against the frozen reader that is {gain}: {gain.direction}.",
+        f"\n    - Strategies that are clearly better than harmonic: {', '.join(better) or 'none'}.",
+        f"Clearly worse: {', '.join(worse) or 'none'}.",
+        f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
+        f"The public dictionary changes it by {ntusd}: {ntusd.direction}.",
+    ]
+if len(both) > 1:
+    changes = by_split.query("part == 'test'")["change"]
+    mean = over_splits(changes)
+    lines += [
+        f"\n- Over {len(both)} splits, fine-tuning the one-pass reader changes test F1 by {mean}:",
+        f"{mean.direction}. It is ahead on {(changes > 0).sum()} of them.",
+    ]
+spread = headline("zh20").scores["pair F1"]
+say(
+    *lines,
+    f"\n- The published mean of {len(spread)} splits, with the paper's filter, is",
+    f"{published.cdmrc_f1('zh20')} ({published.SOURCE}). Over those splits the frozen reader's F1",
+    f"ranges from {spread.min():.3f} to {spread.max():.3f}, so one split says little of that mean.",
+)

@@ -1,0 +1,78 @@
+"""The runs that fine-tune the paper's encoder, and the intervals over one split's documents."""
+
+from dataclasses import replace
+
+import pytest
+
+from emocause.cdmrc.metrics import Score
+from emocause.cdmrc.reader_store import categories_of
+from study.cdmrc import configurations
+from study.cdmrc.audit.audited_runs import audit_key
+from study.cdmrc.fine_tuning import (
+    FROZEN_FILTERED,
+    ONE_PASS_FINE_TUNED,
+    ONE_PASS_FROZEN,
+    PAPER_MODEL,
+)
+from study.cdmrc.reports.one_split import ScoredPart, part_of, under_filters
+from study.cdmrc.runs import load_run
+from study.cdmrc.scored import score, word_list_filter
+from study.harness.records import load_record, make_record
+
+FINE_TUNED = [job for job in (PAPER_MODEL, *ONE_PASS_FINE_TUNED) if job.is_recorded]
+
+
+def named(job):
+    return job.name
+
+
+def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule():
+    ours, full = PAPER_MODEL.configuration, configurations.paper("zh")
+    assert (ours.model, ours.decoder) == (full.model, full.decoder)
+    assert replace(ours.training, epochs=20, patience=5, bfloat16=False) == full.training
+
+
+@pytest.mark.corpus
+def test_the_paper_model_learns_the_same_pairs_and_no_categories():
+    ours, whole = PAPER_MODEL.load_split(), ONE_PASS_FROZEN[0].load_split()
+    assert categories_of(whole.training) and not categories_of(ours.training)
+    pairs = [[[x.pair for x in each.labels] for each in s.training] for s in (ours, whole)]
+    assert pairs[0] == pairs[1]
+    assert (ours.development, ours.test) == (whole.development, whole.test)
+
+
+@pytest.mark.parametrize("job", FINE_TUNED, ids=named)
+def test_the_epoch_was_chosen_on_development_data(job):
+    best = max(epoch.development_f1 for epoch in load_run(job).history)
+    assert part_of(job, "development").f1.value == pytest.approx(best, abs=0.004)
+
+
+@pytest.mark.parametrize("job", FINE_TUNED, ids=named)
+def test_filtering_a_record_gives_the_scores_that_were_counted_in_training(job):
+    result, filtered = load_record(job).result, under_filters(job)
+    counted = result["audit_only_test_scores"][str(result["chosen_epoch"])]
+    assert set(filtered) == {"none", "ntusd", "keywords", "flags"}
+    for name, part in filtered.items():
+        assert vars(sum(part.counts, Score())) == counted[audit_key("harmonic", name)]["pair"]
+
+
+def test_the_filtered_frozen_reader_is_the_benchmarks():
+    filtered, test = under_filters(FROZEN_FILTERED), part_of(ONE_PASS_FROZEN[0]).documents
+    assert filtered["none"].documents == test
+    by_word_list = score(test, configurations.HARMONIC, word_list_filter).pair
+    assert sum(filtered["ntusd"].counts, Score()) == by_word_list
+
+
+@pytest.mark.corpus
+def test_filtering_the_frozen_reader_again_gives_its_record(tmp_path):
+    make_record(FROZEN_FILTERED, tmp_path)
+    assert load_record(FROZEN_FILTERED, tmp_path).result == load_record(FROZEN_FILTERED).result
+
+
+def test_a_change_is_paired_by_document():
+    reader = part_of(ONE_PASS_FROZEN[0])
+    same = reader.over(ScoredPart(reader.documents, reader.decoder))
+    assert same.low == same.high == 0
+    assert reader.f1.high - reader.f1.low > 0.05
+    with pytest.raises(ValueError, match="same documents"):
+        reader.over(part_of(ONE_PASS_FROZEN[1]))
