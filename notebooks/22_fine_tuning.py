@@ -63,7 +63,8 @@ if not PAPER_MODEL.is_recorded:
 lacking = [job.name for job in (PAPER_MODEL, *ONE_PASS_FINE_TUNED) if not job.is_recorded]
 say(
     f"Reported here: {'; '.join(jobs)}.",
-    f"**These runs have no record:** `python -m study run {' '.join(lacking)}`." * bool(lacking),
+    f"**Some runs have no record.** To make them: `python -m study run {' '.join(lacking)}`"
+    * bool(lacking),
 )
 
 # %% [markdown]
@@ -103,8 +104,8 @@ save_table(with_intervals(by_split), "fine_tuning_splits", decimals=3)
 # %% [markdown]
 # ## Learning curves and cost
 #
-# The loss is a mean over queries for the cross reader and over documents for the others, so compare
-# the shapes of those curves and not their heights.
+# The one-pass readers' loss is a mean over documents. A cross reader's is a mean over queries, so
+# it lies lower for that reason alone.
 
 # %%
 runs = {name: load_run(job) for name, job in jobs.items()}
@@ -122,16 +123,18 @@ figure.suptitle("One run of each reader on Chinese 8:1:1 split 1")
 save_figure(figure, "fine_tuning_curves")
 
 # %% [markdown]
-# CPU minutes add up the threads, and count the updates alone; beside a GPU, one thread drives the
-# card. The frozen reader's leave out the one pass in which its encoder reads the corpus. Compare
-# times only on the same hardware.
+# A fine-tuned reader's CPU minutes add up the threads, and count its updates alone. The frozen
+# reader's are those of its whole run on one thread, without the one pass in which its encoder reads
+# the corpus. Times on different hardware compare only roughly.
 
 # %%
+seconds = {name: sum(epoch.cpu_seconds for epoch in run.history) for name, run in runs.items()}
+seconds[FROZEN] = runs[FROZEN].provenance["wall_seconds"]
 cost = pd.DataFrame(
     {
         "reader": name,
         "chosen epoch": f"{run.chosen_epoch} of {len(run.history)}",
-        "CPU minutes": sum(epoch.cpu_seconds for epoch in run.history) / 60,
+        "CPU minutes": seconds[name] / 60,
         "most MB": run.provenance["peak_megabytes"],
         "hardware": run.provenance["hardware"],
     }
@@ -186,9 +189,10 @@ for axes, table, by, base in zip(
         places = [place + (at - (len(jobs) - 1) / 2) / 5 for place in range(len(rows))]
         reach = [rows["change"] - rows["change low"], rows["change high"] - rows["change"]]
         axes.errorbar(rows["change"], places, xerr=reach, fmt="oXs"[at], label=name)
-    axes.set_yticks(range(len(rows)), rows[by].str.replace(" (", "\n("))
+    axes.set_yticks(range(len(rows)), rows[by].str.wrap(19))
     axes.axvline(0, color=GREY, linewidth=1)
     axes.set(xlabel=f"Change in F1 from {base}, with 95% interval")
+    axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.invert_yaxis()
 figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 save_figure(figure, "fine_tuning_changes")
@@ -206,8 +210,8 @@ for name in [each for each in jobs if each != FROZEN]:
         own.query(side)["strategy"] for side in ("`change low` > 0", "`change high` < 0")
     )
     lines += [
-        f"\n- **{name}**, has a test F1 of {test[name].f1.value:.3f} on split 1.",
-        f"Against the frozen reader that is {gain}: {gain.direction}.",
+        f"\n- **{name}:** the test F1 on split 1 is {test[name].f1.value:.3f}.",
+        f"Its change from the frozen reader is {gain}: {gain.direction}.",
         f"\n    - Strategies that are clearly better than harmonic: {', '.join(better) or 'none'}.",
         f"Clearly worse: {', '.join(worse) or 'none'}.",
         f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
