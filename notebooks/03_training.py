@@ -55,14 +55,13 @@ from emocause.cdmrc.fitting import fit, score_reader
 from study.cdmrc import configurations
 from study.cdmrc.ablations import BY_STYLE
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.reports.frames import by_document, by_epoch, pooled
-from study.cdmrc.reports.systems import of_runs
+from study.cdmrc.reports.frames import by_epoch
+from study.cdmrc.reports.one_split import part_of
 from study.cdmrc.runs import SAMPLES, TrainingRun, load_run
 from study.cdmrc.scored import score
 from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import new_figure
 from study.harness.records import load_record
-from study.harness.uncertainty import pooled_change
 from study.plan import CROSS_ON_SAMPLES, FINE_TUNED
 
 for value, allowed in ((benchmark, [SAMPLES, *BENCHMARKS]), (template, BY_STYLE)):
@@ -154,12 +153,12 @@ show_table(pd.DataFrame(rows, columns=["run", "test pairs", "P", "R", "F1"]), de
 TRAINING, PREDICTING = "CPU seconds of training", "CPU ms to predict a document"
 rows, by_reader = [], []
 for job in FINE_TUNED:
-    run, system = load_run(job), of_runs([job])
+    run, reader = load_run(job), part_of(job)
     test, seconds = run.predictions["test"], load_record(job).result["prediction_cpu_seconds"]
-    by_reader.append([score([document], run.decoder).pair for document in test])
+    by_reader.append(reader)
     rows.append(
         {"reader": job.configuration.model.reader, "epoch": run.chosen_epoch}
-        | pooled(by_document(system))
+        | reader.row()
         | {"F1, harmonic": score(test, configurations.HARMONIC).pair.f1}
         | {TRAINING: round(sum(epoch.cpu_seconds for epoch in run.history))}
         | {PREDICTING: round(1000 * seconds["test"] / len(test))}
@@ -170,7 +169,7 @@ shown = ["reader", "P", "R", "F1", TRAINING, PREDICTING, "hardware"]
 save_table(readers, "cdmrc_readers", view=with_intervals(readers)[shown])
 
 # %%
-(cross, one_pass), lead = rows, pooled_change(*by_reader)
+(cross, one_pass), lead = rows, by_reader[0].over(by_reader[1])
 say(
     f"In test F1, the cross reader minus the one-pass reader is {lead}: {lead.direction}. It takes",
     f"{cross[TRAINING] / one_pass[TRAINING]:.1f} times as long to train and",

@@ -50,8 +50,7 @@ from study.cdmrc.fine_tuning import (
     PAPER_MODEL,
 )
 from study.cdmrc.reports.one_split import part_of, under_filters
-from study.cdmrc.reports.systems import headline
-from study.cdmrc.runs import load_run
+from study.cdmrc.reports.systems import headline, loaded
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import GREY, new_figure
 from study.harness.uncertainty import over_splits
@@ -108,7 +107,7 @@ save_table(with_intervals(by_split), "fine_tuning_splits", decimals=3)
 # it lies lower for that reason alone.
 
 # %%
-runs = {name: load_run(job) for name, job in jobs.items()}
+runs = dict(zip(jobs, loaded(list(jobs.values())), strict=True))
 epochs = pd.DataFrame(
     {"reader": name} | epoch.to_dict() for name, run in runs.items() for epoch in run.history
 )

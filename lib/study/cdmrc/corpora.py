@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -115,6 +116,13 @@ def load_ntusd() -> frozenset[str]:
     return frozenset(normalise(line, "zh") for line in lines) - {""}
 
 
+def without_categories(documents: Iterable[Document]) -> list[Document]:
+    return [
+        replace(each, labels=tuple(replace(label, category=None) for label in each.labels))
+        for each in documents
+    ]
+
+
 def _without(documents: list[Document], excluded: list[Document]) -> list[Document]:
     ids = {document.id for document in excluded}
     return [document for document in documents if document.id not in ids]
@@ -141,8 +149,4 @@ def _read(name: str) -> list[Document]:
 def _read_rebalanced(text: str) -> list[Document]:
     # Document 69 has 18 clauses and names a 19th. It takes its pair from the Chinese corpus.
     lines = text.replace("\n69 18\n(18, 19)\n", "\n69 18\n(17, 18)\n").split("\n")
-    # The category column repeats the keyword.
-    return [
-        replace(each, labels=tuple(replace(label, category=None) for label in each.labels))
-        for each in parse_ecpe(lines)
-    ]
+    return without_categories(parse_ecpe(lines))  # the category column repeats the keyword

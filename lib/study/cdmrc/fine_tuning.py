@@ -7,7 +7,7 @@ from typing import Any
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit.audited_runs import FilteredRun
 from study.cdmrc.audit.filters import FLAGS_FILE
-from study.cdmrc.corpora import Split, load_ntusd
+from study.cdmrc.corpora import Split, load_ntusd, without_categories
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import TrainingRun
 from study.harness.downloads import fetch, hashes_of
@@ -42,11 +42,7 @@ class PaperLossesRun(OneSplitRun):
 
     def load_split(self) -> Split:
         split = super().load_split()
-        training = [
-            replace(each, labels=tuple(replace(label, category=None) for label in each.labels))
-            for each in split.training
-        ]
-        return replace(split, training=training)
+        return replace(split, training=without_categories(split.training))
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,12 @@ def pooled_f1(scores: Iterable[tuple[str, Score]]) -> Estimate:
     return with_interval(sum(counts, Score()).f1, _resampled_f1(counts))
 
 
+def pooled_rates(ids: Iterable[str], scores: Sequence[Score]) -> dict[str, float]:
+    """A table's row: P, R, and that F1 with its interval."""
+    total, f1 = sum(scores, Score()), pooled_f1(zip(ids, scores, strict=True))
+    return {"P": total.precision, "R": total.recall} | f1.as_level("F1")
+
+
 def pooled_change(after: Sequence[Score], before: Sequence[Score]) -> Estimate:
     """The change in F1 on the same documents, in the same order, with a paired bootstrap."""
     change = sum(after, Score()).f1 - sum(before, Score()).f1

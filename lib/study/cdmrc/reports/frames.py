@@ -16,7 +16,7 @@ from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.reports.systems import PAPER_RULE, System, loaded, rates
 from study.cdmrc.runs import TrainingRun
 from study.harness.records import load_record
-from study.harness.uncertainty import over_splits, pooled_f1
+from study.harness.uncertainty import over_splits, pooled_rates
 
 
 def by_epoch(profile: Profile = "laptop") -> pd.DataFrame:
@@ -104,8 +104,7 @@ def summary(scores: pd.DataFrame, *by: str) -> pd.DataFrame:
 def pooled(counts: pd.DataFrame) -> dict[str, float]:
     """P, R and F1 of all the rows' counts together, with an interval from resampling documents."""
     scores = [Score(*row) for row in counts[["correct", "predicted", "gold"]].to_numpy().tolist()]
-    total, f1 = sum(scores, Score()), pooled_f1(zip(counts["document"], scores, strict=True))
-    return {"P": total.precision, "R": total.recall} | f1.as_level("F1")
+    return pooled_rates(counts["document"], scores)
 
 
 def beside_published(table: pd.DataFrame, key: str, number: int) -> pd.DataFrame:

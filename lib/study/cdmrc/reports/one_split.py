@@ -8,9 +8,10 @@ from emocause.cdmrc.metrics import Score
 from study.cdmrc import scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.fine_tuning import OneSplitRun
-from study.cdmrc.runs import TrainingRun, load_run
+from study.cdmrc.reports.systems import loaded
+from study.cdmrc.runs import TrainingRun
 from study.harness.records import load_record
-from study.harness.uncertainty import Estimate, pooled_change, pooled_f1
+from study.harness.uncertainty import Estimate, pooled_change, pooled_f1, pooled_rates
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,7 @@ class ScoredPart:
 
     def row(self, base: "ScoredPart | None" = None) -> dict[str, float]:
         """P, R and F1 and, unless it is its own `base`, the change in F1 from that."""
-        total = sum(self.counts, Score())
-        row = {"P": total.precision, "R": total.recall} | self.f1.as_level("F1")
+        row = pooled_rates(self._ids, self.counts)
         return row if base is None or base is self else row | self.over(base).as_level("change")
 
     @property
@@ -47,7 +47,7 @@ class ScoredPart:
 
 
 def part_of(job: TrainingRun, part: str = "test") -> ScoredPart:
-    run = load_run(job)
+    (run,) = loaded([job])
     return ScoredPart(run.predictions[part], run.decoder)
 
 
