@@ -85,20 +85,25 @@ save_table(with_intervals(scores), "fine_tuning_scores", decimals=3)
 # %% [markdown]
 # Each further split is another seed and another set of documents. Here is the fine-tuned one-pass
 # reader on every split that has a record, with its `change` from the frozen reader on that split.
-# The frozen reader's settings were chosen on the development parts of splits 2 to 6.
+# The mean's interval comes from the corrected t-test over those splits. The frozen reader's
+# settings were chosen on the development parts of splits 2 to 6, which favours it there.
 
 # %%
 both = [
     pair for pair in zip(ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, strict=True) if pair[0].is_recorded
 ]
-by_split = pd.DataFrame(
-    {"split": tuned.split, "part": part, "frozen F1": part_of(frozen, part).f1.value}
-    | {"fine-tuned F1": part_of(tuned, part).f1.value}
-    | part_of(tuned, part).over(part_of(frozen, part)).as_level("change")
-    for part in ("test", "development")
-    for tuned, frozen in both
-)
-save_table(with_intervals(by_split), "fine_tuning_splits", decimals=3)
+rows, changes = [], {}
+for part in ("test", "development"):
+    pairs = {tuned.split: (part_of(tuned, part), part_of(frozen, part)) for tuned, frozen in both}
+    splits = pd.DataFrame(
+        {"part": part, "split": split, "frozen F1": old.f1.value, "fine-tuned F1": new.f1.value}
+        | new.over(old).as_level("change")
+        for split, (new, old) in pairs.items()
+    )
+    changes[part] = splits["change"]
+    means = {"part": part, "split": "mean", **splits[["frozen F1", "fine-tuned F1"]].mean()}
+    rows += [*splits.to_dict("records"), means | over_splits(changes[part]).as_level("change")]
+save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_splits", decimals=3)
 
 # %% [markdown]
 # ## Learning curves and cost
@@ -127,18 +132,20 @@ save_figure(figure, "fine_tuning_curves")
 # the corpus. Times on different hardware compare only roughly.
 
 # %%
-seconds = {name: sum(epoch.cpu_seconds for epoch in run.history) for name, run in runs.items()}
-seconds[FROZEN] = runs[FROZEN].provenance["wall_seconds"]
+further = [(TUNED, run) for run in loaded([tuned for tuned, _ in both[1:]])]
 cost = pd.DataFrame(
     {
         "reader": name,
+        "split": run.job.split,
         "chosen epoch": f"{run.chosen_epoch} of {len(run.history)}",
-        "CPU minutes": seconds[name] / 60,
+        "CPU minutes": run.provenance["wall_seconds"] / 60
+        if name == FROZEN
+        else sum(epoch.cpu_seconds for epoch in run.history) / 60,
         "most MB": run.provenance["peak_megabytes"],
         "hardware": run.provenance["hardware"],
     }
-    for name, run in runs.items()
-)
+    for name, run in [*runs.items(), *further]
+).sort_values(["reader", "split"])
 save_table(cost, "fine_tuning_cost", decimals=1)
 
 # %% [markdown]
@@ -216,16 +223,12 @@ for name in [each for each in jobs if each != FROZEN]:
         f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
         f"The public dictionary changes it by {ntusd}: {ntusd.direction}.",
     ]
-if len(both) > 1:
-    changes = by_split.query("part == 'test'")["change"]
-    mean = over_splits(changes)
-    lines += [
-        f"\n- Over {len(both)} splits, fine-tuning the one-pass reader changes test F1 by {mean}:",
-        f"{mean.direction}. It is ahead on {(changes > 0).sum()} of them.",
-    ]
+mean, ahead = over_splits(changes["test"]), (changes["test"] > 0).sum()
 spread = headline("zh20").scores["pair F1"]
 say(
     *lines,
+    f"\n- **Over {len(both)} splits,** fine-tuning the one-pass reader changes test F1 by {mean}:",
+    f"{mean.direction}. It is ahead on {ahead} of them.",
     f"\n- The published mean of {len(spread)} splits, with the paper's filter, is",
     f"{published.cdmrc_f1('zh20')} ({published.SOURCE}). Over those splits the frozen reader's F1",
     f"ranges from {spread.min():.3f} to {spread.max():.3f}, so one split says little of that mean.",
