@@ -1,11 +1,9 @@
 """Where a model runs, and in which precision."""
 
 import warnings
-from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 import torch
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from emocause.errors import EmocauseError
 
@@ -52,9 +50,3 @@ def mixed_precision(device: torch.device, enabled: bool, on_cpu: bool = False) -
     if device.type == "cpu" and on_cpu:
         able = torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.autocast(device.type, torch.bfloat16, enabled and able)
-
-
-def attention_for_any_length(device: torch.device) -> AbstractContextManager[None]:
-    """Leaves out cuDNN's attention, which plans anew for every length that it meets."""
-    others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-    return sdpa_kernel(others) if device.type == "cuda" else nullcontext()

@@ -14,14 +14,13 @@ from tqdm import tqdm
 from emocause.errors import EmocauseError
 from emocause.nn import int8
 from emocause.nn.batching import by_budget, map_batches, windows
-from emocause.nn.devices import attention_for_any_length, is_accelerator, mixed_precision
+from emocause.nn.devices import mixed_precision
 from emocause.nn.dropout import QuickDropout
 from emocause.nn.lora import LowRank
 from emocause.nn.pretrained import Pretrained
 from emocause.nn.state_cache import StateCache
 
 TOKENS_PER_BATCH = 1024
-_TOKENS_PER_GPU_BATCH = 8192  # there a pass costs more than its padding
 _BERT_LAYERED = ("bert", "roberta", "xlm-roberta")  # those whose layers can be run one by one
 
 
@@ -209,8 +208,9 @@ class Encoder(nn.Module):
     def _read(self, cut: list[FramedWindow]) -> list[Tensor]:
         def batched(chosen: list[FramedWindow], layers: slice | None) -> Iterator[Tensor]:
             sizes = [len(each.ids) for each in chosen]
-            budget = _TOKENS_PER_GPU_BATCH if is_accelerator(self.device) else TOKENS_PER_BATCH
-            return iter(map_batches(lambda batch: self._run(batch, layers), chosen, sizes, budget))
+            return iter(
+                map_batches(lambda batch: self._run(batch, layers), chosen, sizes, TOKENS_PER_BATCH)
+            )
 
         hits = [each for each in cut if each.ids in self._held]
         fresh = batched([each for each in cut if each.ids not in self._held], None)
@@ -234,8 +234,7 @@ class Encoder(nn.Module):
         if getattr(model.config, "type_vocab_size", 0) > 1:
             tokens["token_type_ids"] = padded(each.segments for each in batch)
         mask = padded([1] * len(each.ids) for each in batch)
-        precision = mixed_precision(self.device, self.mixed, self.mixed_on_cpu)
-        with precision, attention_for_any_length(self.device):
+        with mixed_precision(self.device, self.mixed, self.mixed_on_cpu):
             if layers is None:
                 with self._dropout():
                     states: Tensor = model(**tokens, attention_mask=mask).last_hidden_state

@@ -81,8 +81,6 @@ def make_record(job: Job, folder: Path) -> None:
         "wall_seconds": round(time.perf_counter() - started, 1),
         "peak_megabytes": peak_megabytes(),
     }
-    if best_device().type == "cuda":
-        provenance["peak_gpu_megabytes"] = round(torch.cuda.max_memory_allocated() / 1e6)
     record = Record(asdict(job), provenance, outcome.result)
     content = {"format_version": FORMAT_VERSION, **asdict(record)}
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
