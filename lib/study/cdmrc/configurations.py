@@ -78,16 +78,16 @@ def paper(language: Language) -> Configuration:
     )
 
 
-def paper_five_epochs() -> Configuration:
+def paper_shortened(epochs: int) -> Configuration:
     """The paper's Chinese model on a schedule that a CPU can finish."""
     full = paper("zh")
-    training = replace(full.training, epochs=5, patience=None, bfloat16=True)
-    return replace(full, name="paper-5", training=training)
+    training = replace(full.training, epochs=epochs, patience=None, bfloat16=True)
+    return replace(full, name=f"paper-{epochs}", training=training)
 
 
 def one_pass_fine_tuned() -> Configuration:
     """The one-pass reader with the paper's Chinese encoder, fine-tuned for as many epochs."""
-    frozen, cross = one_pass("zh"), paper_five_epochs()
+    frozen, cross = one_pass("zh"), paper_shortened(5)
     model = replace(frozen.model, layer=None, frozen=False, dropout=cross.model.dropout)
     training = replace(
         cross.training, batch_of="document", learning_rate=frozen.training.learning_rate

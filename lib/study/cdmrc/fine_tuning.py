@@ -65,7 +65,7 @@ class FilteredRecord(OneSplitRun):
         return Outcome(self._with_stopped(result), hashes)
 
 
-PAPER_MODEL = PaperLossesRun(configurations.paper_five_epochs(), "zh20", 1)
+PAPER_MODEL = PaperLossesRun(configurations.paper_shortened(5), "zh20", 1)
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
