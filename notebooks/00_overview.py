@@ -41,7 +41,7 @@ Extractor.load("en-novels").extract(text)
 # ## The paper's path
 #
 # These follow the CD-MRC paper, and assume that you have not read it. Start with 01 to 04. Our
-# scores come from a lighter model than the paper's; the paper's own model has no recorded result.
+# scores come from a lighter model than the paper's; notebook 22 has a short run of the paper's own.
 #
 # | Notebook | Its question | In the paper |
 # |---|---|---|

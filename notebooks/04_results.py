@@ -21,8 +21,9 @@
 #
 # **Our committed scores are those of the one-pass reader on a frozen encoder, and the published
 # CD-MRC is the fine-tuned cross reader** ([notebook 02](02_method.ipynb) explains both). The
-# paper's own model has no recorded result here. After `./run_all.sh --retrain --profile paper` has
-# trained it, set `profile` to `"paper"` to draw those records in place of ours.
+# paper's own model has only [one shortened run](22_fine_tuning.ipynb) here. After
+# `./run_all.sh --retrain --profile paper` has trained it in full, set `profile` to `"paper"` to
+# draw those records in place of ours.
 
 # %% tags=["parameters"]
 profile = "laptop"

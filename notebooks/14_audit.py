@@ -18,7 +18,8 @@
 # This notebook reports what the paper's released files show, and what each feature of its protocol
 # does to our one-pass reader on the ten Chinese folds. It says nothing of how the files came about,
 # or of anyone's intent. **Rows marked as leaks are not results of ours.** The effects on the
-# paper's fine-tuned cross reader, which has no recorded result, may be larger or smaller.
+# paper's fine-tuned cross reader may be larger or smaller; [notebook 22](22_fine_tuning.ipynb) puts
+# the filters to one shortened run of it.
 #
 # ## The emotion filter
 #

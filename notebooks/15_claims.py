@@ -15,7 +15,7 @@
 # about the paper's fine-tuned cross reader.** So where it gives the verdict, "does not hold"
 # means that a claim does not carry over to what we tested. The verdicts on the released files and
 # on the model's size bear on the paper directly. The last section judges the cross reader
-# itself, if its one shortened run has a record.
+# itself, on one shortened run.
 #
 # Most claims are a gain in pair F1, on the ten Chinese folds unless they say otherwise. We measure
 # the same gain split by split, with the 95% interval of [notebook 08](08_ablations.ipynb), and the
@@ -36,7 +36,7 @@ from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.audit.audited_runs import NO_KEYWORD_RUNS
 from study.cdmrc.audit.counts import FlagCounts
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports import variants
 from study.cdmrc.reports.frames import audited
 from study.cdmrc.reports.one_split import part_of, under_filters
@@ -64,7 +64,7 @@ def reaches(benchmark: str) -> list[str]:
 
 def untrained(benchmark: str) -> list[str]:
     ours = f"{headline(benchmark).f1.value:.4f}, from another reader"
-    return [*reaches(benchmark), ours, UNTESTABLE, "that reader was not trained", ONE_PASS]
+    return [*reaches(benchmark), ours, UNTESTABLE, "it was not trained on these splits", ONE_PASS]
 
 
 def shown(rows: list) -> object:
@@ -199,36 +199,31 @@ shown(on_the_rest)
 # %% [markdown]
 # ## On the paper's own model
 #
-# The run `paper-5` of [notebook 22](22_fine_tuning.ipynb) trains the cross reader on split 1 of the
-# Chinese 8:1:1 benchmark, for five epochs in place of twenty. Where it has a record, the claims on
-# the filter and the strategies are judged again here. Their intervals come from resampling that
-# split's test documents, and leave out the luck of the seed. The published gains are means over the
-# ten folds, and the paper compares its strategies with its filter on, while we use none. One split
-# can neither confirm nor refute a mean of twenty, whatever its score.
+# [Notebook 22](22_fine_tuning.ipynb) has one run of the cross reader, on split 1 of the Chinese
+# 8:1:1 benchmark and on a shortened schedule. The claims on the filter and the strategies are
+# judged again on it. **A reader that is trained for longer may behave otherwise.** The intervals
+# come from resampling that split's test documents, and leave out the luck of the seed. The
+# published gains are means over the ten folds, and the paper compares its strategies with its
+# filter on, while we use none. One split can neither confirm nor refute a mean of twenty, whatever
+# its score.
 
 # %%
-CROSS = "cross reader, five epochs, one 8:1:1 split"
-
-
-def on_the_cross_reader() -> list:
-    cross, under = part_of(PAPER_MODEL), under_filters(PAPER_MODEL)
-    level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
-    because = "one split, a quarter of the epochs and no filter"
-    rows = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
-    for name, by, note in filters:
-        claim = f"With the cross reader, filtering emotions by {by} helps"
-        rows.append(
-            gain(claim, "Table 5", by_filter, under[name].over(under["none"]), CROSS + note)
-        )
-    theirs = published.variants(7)["F1"]
-    for better, worse in ranked:
-        claim = f"With the cross reader, the {better} strategy beats {worse}"
-        lead = theirs[better] - theirs[worse], cross.adjusted(better).over(cross.adjusted(worse))
-        rows.append(gain(claim, "Table 7", *lead, CROSS))
-    return rows
-
-
-on_their_model = on_the_cross_reader() if PAPER_MODEL.is_recorded else [untrained("zh20")]
+job = paper_model()
+cross, under = part_of(job), under_filters(job)
+CROSS = f"cross reader, {job.schedule}, one 8:1:1 split"
+level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
+because = f"one split, {job.schedule} and no filter"
+after = f"With the cross reader after {job.schedule}"
+on_their_model = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
+for name, by, note in filters:
+    claim = f"{after}, filtering emotions by {by} helps"
+    change = under[name].over(under["none"])
+    on_their_model.append(gain(claim, "Table 5", by_filter, change, CROSS + note))
+theirs = published.variants(7)["F1"]
+for better, worse in ranked:
+    claim = f"{after}, the {better} strategy beats {worse}"
+    lead = theirs[better] - theirs[worse], cross.adjusted(better).over(cross.adjusted(worse))
+    on_their_model.append(gain(claim, "Table 7", *lead, CROSS))
 shown(on_their_model)
 
 # %% [markdown]

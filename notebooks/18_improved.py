@@ -47,7 +47,7 @@ from study.cdmrc import published
 from study.cdmrc.additions import BENCHMARK_OF, SCREENED_ON, improved_runs, screening_runs
 from study.cdmrc.configurations import ALWAYS_BEST
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports.frames import average_precision, by_candidate
 from study.cdmrc.reports.one_split import part_of
 from study.cdmrc.reports.systems import System, by_split, headline, loaded, of_runs
@@ -139,9 +139,9 @@ every = {(row, name): each for row, systems in rows.items() for name, each in sy
 f1 = by_split(every, "row", "benchmark").groupby(["row", "benchmark"])["pair F1"]
 spread = f1.agg(lambda splits: f"{splits.mean():.3f} ± {splits.std():.3f}")
 table = spread.unstack().loc[list(rows), list(BENCHMARKS)]
-if PAPER_MODEL.is_recorded:
-    cross = f"{part_of(PAPER_MODEL).f1.value:.3f} on split {PAPER_MODEL.split} alone"
-    table.loc["Our run of the paper's cross reader, five epochs", PAPER_MODEL.benchmark] = cross
+cross = paper_model()
+score = f"{part_of(cross).f1.value:.3f} on split {cross.split} alone"
+table.loc[f"Our run of the cross reader, for {cross.schedule}", cross.benchmark] = score
 theirs = [str(published.cdmrc_f1(name)) for name in table.columns]
 table.loc[f"Published cross reader ({published.SOURCE})"] = theirs
 table = table.fillna("not run").rename(columns=lambda name: BENCHMARKS[name].title)

@@ -13,8 +13,7 @@
 #
 # Our other benchmark scores come from a **frozen** encoder, whose weights stay as they were
 # pretrained. The paper **fine-tunes** it: the encoder learns along with the layers on top. Three
-# readers are set up for split 1 of the Chinese 8:1:1 benchmark, all with `bert-base-chinese`. A
-# fine-tuning run is long, and this notebook reports those that have a record.
+# readers are compared on split 1 of the Chinese 8:1:1 benchmark, all with `bert-base-chinese`.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
@@ -23,10 +22,9 @@
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #
 # The cross reader is the paper's model, which [notebook 02](02_method.ipynb) explains. **Its
-# schedule is shorter than the paper's: five epochs in place of twenty, with warm-up and decay
-# fitted to them.** The fine-tuned one-pass reader has the same schedule and the same rate for the
-# encoder, with eight documents to a batch. Nothing was tuned for either, and no score uses an
-# emotion filter unless it says so.
+# schedule is shorter than the paper's, with warm-up and decay fitted to it.** The fine-tuned
+# one-pass reader runs for five epochs, with the same rate for the encoder and eight documents to a
+# batch. Nothing was tuned for either, and no score uses an emotion filter unless it says so.
 #
 # **What one split can show.** The readers are scored on the same documents, so we draw those again
 # at random, 2,000 times, and compare two readers on each draw. The 95% intervals in brackets come
@@ -47,7 +45,7 @@ from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
-    PAPER_MODEL,
+    paper_model,
 )
 from study.cdmrc.reports.one_split import part_of, under_filters
 from study.cdmrc.reports.systems import headline, loaded
@@ -56,14 +54,10 @@ from study.harness.plot_style import GREY, new_figure
 from study.harness.uncertainty import over_splits
 
 CROSS, TUNED, FROZEN = "Cross, fine-tuned", "One-pass, fine-tuned", "One-pass, frozen"
-jobs = {CROSS: PAPER_MODEL, TUNED: ONE_PASS_FINE_TUNED[0], FROZEN: ONE_PASS_FROZEN[0]}
-if not PAPER_MODEL.is_recorded:
-    del jobs[CROSS]
-lacking = [job.name for job in (PAPER_MODEL, *ONE_PASS_FINE_TUNED) if not job.is_recorded]
+jobs = {CROSS: paper_model(), TUNED: ONE_PASS_FINE_TUNED[0], FROZEN: ONE_PASS_FROZEN[0]}
 say(
-    f"Reported here: {'; '.join(jobs)}.",
-    f"**Some runs have no record.** To make them: `python -m study run {' '.join(lacking)}`"
-    * bool(lacking),
+    f"**The cross reader here was trained for {jobs[CROSS].schedule}.**",
+    f"Its run, `{jobs[CROSS].name}`, has the longest schedule of those with a record.",
 )
 
 # %% [markdown]
@@ -109,7 +103,8 @@ save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_splits", decimals=3)
 # ## Learning curves and cost
 #
 # The one-pass readers' loss is a mean over documents. A cross reader's is a mean over queries, so
-# it lies lower for that reason alone.
+# it lies lower for that reason alone. An epoch shows the cross reader each document once for every
+# query about it, and so is several times as long.
 
 # %%
 runs = dict(zip(jobs, loaded(list(jobs.values())), strict=True))
@@ -222,6 +217,11 @@ for name in [each for each in jobs if each != FROZEN]:
         f"Clearly worse: {', '.join(worse) or 'none'}.",
         f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
         f"The public dictionary changes it by {ntusd}: {ntusd.direction}.",
+    ]
+if test[CROSS].over(test[FROZEN]).high < 0:
+    lines += [
+        f"\n- **The cross reader is clearly behind after {jobs[CROSS].schedule}.** That does not",
+        "show what the full schedule reaches, and its strategies may rank otherwise by then.",
     ]
 mean, ahead = over_splits(changes["test"]), (changes["test"] > 0).sum()
 spread = headline("zh20").scores["pair F1"]

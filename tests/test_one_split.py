@@ -12,29 +12,30 @@ from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
-    PAPER_MODEL,
+    PAPER_MODELS,
 )
 from study.cdmrc.reports.one_split import ScoredPart, part_of, under_filters
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score, word_list_filter
 from study.harness.records import load_record, make_record
 
-FINE_TUNED = [job for job in (PAPER_MODEL, *ONE_PASS_FINE_TUNED) if job.is_recorded]
+FINE_TUNED = [job for job in (*PAPER_MODELS, *ONE_PASS_FINE_TUNED) if job.is_recorded]
 
 
 def named(job):
     return job.name
 
 
-def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule():
-    ours, full = PAPER_MODEL.configuration, configurations.paper("zh")
+@pytest.mark.parametrize("job", PAPER_MODELS, ids=named)
+def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule(job):
+    ours, full = job.configuration, configurations.paper("zh")
     assert (ours.model, ours.decoder) == (full.model, full.decoder)
     assert replace(ours.training, epochs=20, patience=5, bfloat16=False) == full.training
 
 
 @pytest.mark.corpus
 def test_the_paper_model_learns_the_same_pairs_and_no_categories():
-    ours, whole = PAPER_MODEL.load_split(), ONE_PASS_FROZEN[0].load_split()
+    ours, whole = PAPER_MODELS[0].load_split(), ONE_PASS_FROZEN[0].load_split()
     assert categories_of(whole.training) and not categories_of(ours.training)
     pairs = [[[x.pair for x in each.labels] for each in s.training] for s in (ours, whole)]
     assert pairs[0] == pairs[1]

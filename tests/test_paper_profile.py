@@ -14,7 +14,7 @@ from emocause import EmocauseError
 from study.cdmrc import ablations, profiles, scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.corpora import Split
-from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED, PAPER_MODEL
+from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED, PAPER_MODELS
 from study.cdmrc.runs import TrainingRun, load_run, on_every_split
 from study.harness import output
 from study.harness.notebooks import sources
@@ -97,23 +97,24 @@ def test_the_training_notebook_trains_as_it_is_set(retrained, tiny_reader, sampl
     assert set(names["cost"]["most seconds"]) == {round(slowest)}
 
 
-def test_a_record_of_the_paper_model_reaches_its_report_the_claims_and_the_readme(
+def test_a_longer_run_of_the_paper_model_reaches_its_report_the_claims_and_the_readme(
     retrained, monkeypatch
 ):
     runs = shutil.copytree(COMMITTED_RUNS, retrained / "runs")
     monkeypatch.setenv("EMOCAUSE_RUNS", str(runs))
     record = json.loads(gzip.decompress(ONE_PASS_FINE_TUNED[0].path(runs).read_bytes()))
-    PAPER_MODEL.path(runs).parent.mkdir(exist_ok=True)
-    stand_in = json.dumps(record | {"job": asdict(PAPER_MODEL)})
-    PAPER_MODEL.path(runs).write_bytes(gzip.compress(stand_in.encode()))
-    f1 = scored.score(load_run(PAPER_MODEL).predictions["test"], HARMONIC).pair.f1
+    longest = PAPER_MODELS[-1]
+    longest.path(runs).parent.mkdir(exist_ok=True)
+    stand_in = json.dumps(record | {"job": asdict(longest)})
+    longest.path(runs).write_bytes(gzip.compress(stand_in.encode()))
+    f1 = scored.score(load_run(longest).predictions["test"], HARMONIC).pair.f1
 
     assert run_cells("22")["scores"].set_index("reader")["F1"]["Cross, fine-tuned"].iloc[0] == f1
     assert f"{f1:.3f} on split 1 alone" in run_cells("18")["table"].to_numpy()
-    claims = run_cells("15")["claims"].query("`tested on`.str.contains('five epochs')")
+    claims = run_cells("15")["claims"].query("`tested on`.str.contains('reader, 5 of the')")
     assert claims["ours"].iloc[0].startswith(f"{f1:.4f}")
     assert claims["claim"].str.contains("filtering|strategy").sum() == 7
-    assert PAPER_MODEL in all_jobs(notebook="22")
+    assert longest in all_jobs(notebook="22")
 
 
 def test_missing_records_and_unknown_profiles_are_named(tmp_path, monkeypatch):

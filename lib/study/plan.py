@@ -17,8 +17,9 @@ from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
-    PAPER_MODEL,
+    PAPER_MODELS,
     OneSplitRun,
+    paper_model,
 )
 from study.cdmrc.own_text import OwnTextChecks, ThresholdTrade
 from study.cdmrc.profiles import Profile, benchmark_runs
@@ -80,11 +81,11 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         **_experiments(benchmarks),
         "16": shipped_jobs(),
         "17": reproduction_jobs(),
-        "18": [*_improvement(), *benchmarks, *_recorded(PAPER_MODEL)],
+        "18": [*_improvement(), *benchmarks, paper_model()],
         "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
         "20": THEME_JOBS,
         "21": list(map(ToyRun, BENCHMARKS)),
-        "22": [*_recorded(PAPER_MODEL, *ONE_PASS_FINE_TUNED), *ONE_PASS_FROZEN, FROZEN_FILTERED],
+        "22": [paper_model(), *_recorded(*ONE_PASS_FINE_TUNED), *ONE_PASS_FROZEN, FROZEN_FILTERED],
     }
 
 
@@ -125,15 +126,7 @@ def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:
         "12": [*compared, *benchmarks],
         "13": [*compared, *removed],
         "14": audited,
-        "15": [
-            *compared,
-            *benchmarks,
-            *removed,
-            *templates,
-            *alphas,
-            FlagCounts(),
-            *_recorded(PAPER_MODEL),
-        ],
+        "15": [*compared, *benchmarks, *removed, *templates, *alphas, FlagCounts(), paper_model()],
     }
 
 
@@ -147,7 +140,7 @@ def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[J
 def jobs_named(names: Sequence[str]) -> list[Job]:
     """The jobs, of either profile, whose names start with one of these."""
     known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
-    known += [PAPER_MODEL, *ONE_PASS_FINE_TUNED]
+    known += [*PAPER_MODELS, *ONE_PASS_FINE_TUNED]
     jobs: list[Job] = []
     for name in names:
         matches = [job for job in known if job.name.startswith(name)]

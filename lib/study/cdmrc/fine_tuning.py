@@ -44,6 +44,11 @@ class PaperLossesRun(OneSplitRun):
         split = super().load_split()
         return replace(split, training=without_categories(split.training))
 
+    @property
+    def schedule(self) -> str:
+        full = configurations.paper("zh").training.epochs
+        return f"{self.configuration.training.epochs} of the paper's {full} epochs"
+
 
 @dataclass(frozen=True)
 class FilteredRecord(OneSplitRun):
@@ -65,9 +70,16 @@ class FilteredRecord(OneSplitRun):
         return Outcome(self._with_stopped(result), hashes)
 
 
-PAPER_MODEL = PaperLossesRun(configurations.paper_shortened(5), "zh20", 1)
+PAPER_MODELS = [
+    PaperLossesRun(configurations.paper_shortened(epochs), "zh20", 1) for epochs in (1, 5)
+]
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
 ONE_PASS_FROZEN = benchmark_runs("zh20")[: len(ONE_PASS_FINE_TUNED)]
 FROZEN_FILTERED = FilteredRecord(configurations.one_pass("zh"), "zh20", 1)
+
+
+def paper_model() -> PaperLossesRun:
+    """The run that the notebooks report: the longest schedule that has a record."""
+    return next((job for job in reversed(PAPER_MODELS) if job.is_recorded), PAPER_MODELS[0])
