@@ -203,8 +203,9 @@ save_figure(figure, "fine_tuning_changes")
 
 # %%
 lines = []
-for name in [each for each in jobs if each != FROZEN]:
-    gain, under = test[name].over(test[FROZEN]), filtered[name]
+gains = {name: test[name].over(test[FROZEN]) for name in (CROSS, TUNED)}
+for name, gain in gains.items():
+    under = filtered[name]
     flags, ntusd = (under[key].over(under["none"]) for key in ("flags", "ntusd"))
     own = strategies[strategies["reader"] == name]
     better, worse = (
@@ -218,7 +219,7 @@ for name in [each for each in jobs if each != FROZEN]:
         f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
         f"The public dictionary changes it by {ntusd}: {ntusd.direction}.",
     ]
-if test[CROSS].over(test[FROZEN]).high < 0:
+if gains[CROSS].high < 0:
     lines += [
         f"\n- **The cross reader is clearly behind after {jobs[CROSS].schedule}.** That does not",
         "show what the full schedule reaches, and its strategies may rank otherwise by then.",

@@ -18,7 +18,6 @@ from study.cdmrc.fine_tuning import (
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
     PAPER_MODELS,
-    OneSplitRun,
     paper_model,
 )
 from study.cdmrc.own_text import OwnTextChecks, ThresholdTrade
@@ -49,11 +48,6 @@ def _on_folds(*chosen: configurations.Configuration) -> list[Job]:
     return [job for each in chosen for job in on_every_split(each, "zh10")]
 
 
-def _recorded(*jobs: OneSplitRun) -> list[Job]:
-    """The notebooks report these long runs where they have a record, and do without the rest."""
-    return [job for job in jobs if job.is_recorded]
-
-
 def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     benchmarks: list[Job] = [job for name in BENCHMARKS for job in benchmark_runs(name, profile)]
     if profile == "paper":
@@ -72,6 +66,8 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     for language in LANGUAGES:
         shipped += [run_without_additions(language), additions.improved_runs(language)[0]]
         shipped += [ThresholdTrade(language), OwnTextChecks(language)]
+    # Notebook 22 reports these long runs where they have a record, and does without the rest.
+    tuned = [job for job in ONE_PASS_FINE_TUNED if job.is_recorded]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
@@ -85,7 +81,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
         "20": THEME_JOBS,
         "21": list(map(ToyRun, BENCHMARKS)),
-        "22": [paper_model(), *_recorded(*ONE_PASS_FINE_TUNED), *ONE_PASS_FROZEN, FROZEN_FILTERED],
+        "22": [paper_model(), *tuned, *ONE_PASS_FROZEN, FROZEN_FILTERED],
     }
 
 

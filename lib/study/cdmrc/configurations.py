@@ -86,7 +86,7 @@ def paper_shortened(epochs: int) -> Configuration:
 
 
 def one_pass_fine_tuned() -> Configuration:
-    """The one-pass reader with the paper's Chinese encoder, fine-tuned for as many epochs."""
+    """The one-pass reader with the paper's Chinese encoder, fine-tuned for five epochs."""
     frozen, cross = one_pass("zh"), paper_shortened(5)
     model = replace(frozen.model, layer=None, frozen=False, dropout=cross.model.dropout)
     training = replace(
