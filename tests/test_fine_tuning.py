@@ -48,6 +48,27 @@ def test_bfloat16_gives_nearly_the_same_gradient(reader, gradients):
     assert torch.cosine_similarity(*both, dim=0) > 0.99
 
 
+def test_training_without_padding_gives_the_same_gradient(reader, gradients):
+    padded = gradients(SETTINGS)
+    reader.encoder.unpadded = reader.encoder.training = True  # its layers still drop nothing
+    assert reader.encoder._skips_padding
+    torch.testing.assert_close(gradients(SETTINGS), padded, atol=1e-5, rtol=1e-3)
+
+
+def test_training_without_padding_keeps_every_dropout(reader, samples):
+    reader.encoder.unpadded = reader.encoder.mixed_on_cpu = True
+    sequences = [reader.encoder.tokenise([each.text])[0] for each in samples[:2]]
+    plain = torch.cat(reader.encoder.states(sequences))
+    reader.encoder.training, reader.encoder.mixed = True, False
+    dropouts = [each for each in reader.encoder.modules() if isinstance(each, nn.Dropout)]
+    assert dropouts
+    for dropout in dropouts:
+        dropout.train()
+        assert not torch.allclose(torch.cat(reader.encoder.states(sequences)), plain, atol=1e-5)
+        dropout.eval()
+    torch.testing.assert_close(torch.cat(reader.encoder.states(sequences)), plain)
+
+
 def test_quick_dropout_stands_in_and_keeps_the_mean():
     ones = torch.ones(301, 333)
     torch.manual_seed(0)

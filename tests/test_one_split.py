@@ -30,7 +30,8 @@ def named(job):
 def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule(job):
     ours, full = job.configuration, configurations.paper("zh")
     assert (ours.model, ours.decoder) == (full.model, full.decoder)
-    assert replace(ours.training, epochs=20, patience=5, bfloat16=False) == full.training
+    plain = replace(ours.training, bfloat16=False, unpadded=False)
+    assert replace(plain, epochs=20, patience=5) == full.training
 
 
 @pytest.mark.corpus
@@ -48,7 +49,7 @@ def test_the_epoch_was_chosen_on_development_data(job):
     assert part_of(job, "development").f1.value == pytest.approx(best, abs=0.004)
 
 
-@pytest.mark.parametrize("job", FINE_TUNED, ids=named)
+@pytest.mark.parametrize("job", [job for job in FINE_TUNED if job.scores_test_by_epoch], ids=named)
 def test_filtering_a_record_gives_the_scores_that_were_counted_in_training(job):
     result, filtered = load_record(job).result, under_filters(job)
     counted = result["audit_only_test_scores"][str(result["chosen_epoch"])]

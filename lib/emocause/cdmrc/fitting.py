@@ -37,7 +37,7 @@ def fit(
     after_epoch: Callable[[Epoch], None] | None = None,
 ) -> list[Epoch]:
     """Train `model` and leave it at the epoch to keep. With a `checkpoint`, resume from it."""
-    model.encoder.mixed_on_cpu = settings.bfloat16
+    model.encoder.mixed_on_cpu, model.encoder.unpadded = settings.bfloat16, settings.unpadded
     examples = training_examples(training, model.settings.passage, settings.stretches)
     features = _learn_keywords(model, examples)
     groups = [{"params": model.head_parameters(), "lr": settings.learning_rate}]

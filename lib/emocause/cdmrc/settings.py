@@ -51,6 +51,7 @@ class TrainingSettings:
     stretches: float = 0.0  # the share of documents that also lend short stretches of themselves
     lone_emotions: bool = False  # teach an emotion as one even in a passage that lacks its cause
     bfloat16: bool = False  # for a fine-tuned encoder's products, on a CPU that has it
+    unpadded: bool = False  # quicker for a fine-tuned BERT on a CPU; dropout is drawn otherwise
     seed: int = 0
 
     FORMER_VALUES: ClassVar[dict[str, Any]] = {
@@ -59,4 +60,5 @@ class TrainingSettings:
         "stretches": 0.0,
         "lone_emotions": False,
         "bfloat16": False,
+        "unpadded": False,
     }

@@ -19,6 +19,7 @@ from emocause.nn.dropout import QuickDropout
 from emocause.nn.lora import LowRank
 from emocause.nn.pretrained import Pretrained
 from emocause.nn.state_cache import StateCache
+from emocause.nn.unpadded import unpadded_states
 
 TOKENS_PER_BATCH = 1024
 _BERT_LAYERED = ("bert", "roberta", "xlm-roberta")  # those whose layers can be run one by one
@@ -62,6 +63,7 @@ class Encoder(nn.Module):
         self.frozen = frozen
         self.mixed = True  # whether a GPU may use 16-bit products
         self.mixed_on_cpu = False  # whether a CPU may, in training
+        self.unpadded = False  # whether a CPU trains a plain BERT without padding
         self.model: Any = None if frozen else self.pretrained.model(self.layer)
         self._adapted_layers = 0
         self._adapters: dict[nn.Linear, LowRank] = {}
@@ -111,7 +113,8 @@ class Encoder(nn.Module):
         """Per input, the states of its prefix (as the first window saw it) and its whole body."""
         cuts = list(map(self._cut, inputs))
         with torch.set_grad_enabled(torch.is_grad_enabled() and self._learns):
-            states = iter(self._read(list(chain(*cuts))))
+            read = self._read_unpadded if self._skips_padding else self._read
+            states = iter(read(list(chain(*cuts))))
         return [torch.cat([next(states)[each.kept] for each in cut]) for cut in cuts]
 
     @contextmanager
@@ -145,6 +148,11 @@ class Encoder(nn.Module):
     @property
     def _learns(self) -> bool:
         return not self.frozen or self._adapted_layers > 0
+
+    @property
+    def _skips_padding(self) -> bool:
+        able = self.device.type == "cpu" and self.pretrained.config.model_type == "bert"
+        return self.unpadded and able and self.training and not self.frozen
 
     def _dropout(self) -> AbstractContextManager[Any]:
         if self.frozen or not self.mixed_on_cpu or self.device.type != "cpu":
@@ -219,6 +227,11 @@ class Encoder(nn.Module):
         else:
             known = (self._held[each.ids].to(self.device, torch.float32) for each in hits)
         return [next(known if each.ids in self._held else fresh) for each in cut]
+
+    def _read_unpadded(self, cut: list[FramedWindow]) -> list[Tensor]:
+        ids, segments = [each.ids for each in cut], [each.segments for each in cut]
+        with mixed_precision(self.device, self.mixed, self.mixed_on_cpu), self._dropout():
+            return unpadded_states(self.load(), ids, segments)
 
     def _run(self, batch: list[FramedWindow], layers: slice | None) -> Iterable[Tensor]:
         """Through the whole model, or some of its layers. Upper ones start from held states."""

@@ -78,10 +78,12 @@ def paper(language: Language) -> Configuration:
     )
 
 
-def paper_shortened(epochs: int) -> Configuration:
+def paper_shortened(epochs: int, unpadded: bool = False) -> Configuration:
     """The paper's Chinese model on a schedule that a CPU can finish."""
     full = paper("zh")
-    training = replace(full.training, epochs=epochs, patience=None, bfloat16=True)
+    training = replace(
+        full.training, epochs=epochs, patience=None, bfloat16=True, unpadded=unpadded
+    )
     return replace(full, name=f"paper-{epochs}", training=training)
 
 

@@ -40,6 +40,8 @@ class OneSplitRun(FilteredRun):
 class PaperLossesRun(OneSplitRun):
     """Learns no categories, so that its loss is the paper's Equation 11 and nothing more."""
 
+    scores_test_by_epoch = False  # only the audit reads those scores, and not this reader's
+
     def load_split(self) -> Split:
         split = super().load_split()
         return replace(split, training=without_categories(split.training))
@@ -71,7 +73,8 @@ class FilteredRecord(OneSplitRun):
 
 
 PAPER_MODELS = [
-    PaperLossesRun(configurations.paper_shortened(epochs), "zh20", 1) for epochs in (1, 5)
+    PaperLossesRun(configurations.paper_shortened(1), "zh20", 1),
+    PaperLossesRun(configurations.paper_shortened(5, unpadded=True), "zh20", 1),
 ]
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)

@@ -7,7 +7,7 @@ import time
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 
@@ -44,6 +44,8 @@ class TrainingRun(Job):
     configuration: Configuration
     benchmark: str
     split: int  # from 1; also the seed
+
+    scores_test_by_epoch: ClassVar[bool] = True
 
     @property
     def name(self) -> str:
@@ -103,7 +105,7 @@ class TrainingRun(Job):
                 configuration.decoder,
                 progress=resumes,
                 checkpoint=checkpoint if resumes else None,
-                after_epoch=watch_test_part,
+                after_epoch=watch_test_part if self.scores_test_by_epoch else None,
             )
         predictions, seconds = {}, {}
         parts = {"development": split.development, "test": split.test, SAMPLES: samples}
