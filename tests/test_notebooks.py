@@ -65,6 +65,17 @@ def test_the_overview_lists_every_notebook():
     assert sorted(links) == [source.stem for source in sources().values()][1:]
 
 
+def test_a_progress_bar_leaves_no_output_and_a_widget_says_to_run_it(tmp_path):
+    header = sources()["00"].read_text("utf-8").split("# %%")[0]
+    bars = "from tqdm.auto import tqdm\ntqdm(total=3).close()\ntqdm(unit='B').close()"
+    widget = "import ipywidgets\nipywidgets.Text('[00:00]')"
+    (tmp_path / "01_bars.py").write_text(f"{header}# %%\n{bars}\n# %%\n{widget}\n")
+    execute_notebooks(folder=tmp_path)
+    with_bars, with_widget = jupytext.read(tmp_path / "01_bars.ipynb").cells
+    assert with_bars.outputs == []
+    assert "Run this cell" in with_widget.outputs[0].data["text/plain"]
+
+
 def test_a_failing_notebook_stops_the_run_with_its_name_and_error(tmp_path):
     header = sources()["00"].read_text("utf-8").split("# %%")[0]
     (tmp_path / "01_bad.py").write_text(header + "# %%\n1 / 0\n")

@@ -1,6 +1,7 @@
 """Executing the notebooks: jupytext source in, executed notebook out."""
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -17,6 +18,8 @@ from study.harness.records import ROOT
 NOTEBOOKS = ROOT / "notebooks"
 EXPLORED = "explored"
 CELL_TIMEOUT_SECONDS = 900  # papermill has none, and a first cell may download an encoder
+_WIDGET = "application/vnd.jupyter.widget-view+json"
+_BAR_CLOCK = re.compile(r"\[00:00.*\]$")  # how the text of a new tqdm bar ends
 
 
 def sources(folder: Path = NOTEBOOKS) -> dict[str, Path]:
@@ -100,8 +103,15 @@ def _without_run_details(notebook: Any) -> Any:
     for cell in notebook.cells:
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
         if cell.cell_type == "code":
-            cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr"]
+            cell.outputs = [each for each in cell.outputs if not _is_progress(each)]
             for output in cell.outputs:
-                if output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None):
+                if output.get("data", {}).pop(_WIDGET, None):
                     output.data["text/plain"] = "Run this cell in JupyterLab to use the widget."
     return notebook
+
+
+def _is_progress(output: Any) -> bool:
+    """A bar goes to stderr or, as when an encoder is downloaded, is a widget."""
+    data = output.get("data", {})
+    is_bar = _WIDGET in data and _BAR_CLOCK.search(data["text/plain"])
+    return bool(is_bar) or output.get("name") == "stderr"
