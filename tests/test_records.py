@@ -1,14 +1,18 @@
 import gzip
 import json
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import ClassVar
 
 import pytest
 import regex
 
 from emocause import EmocauseError
+from emocause.cdmrc import fitting
+from emocause.cdmrc.fitting import score_reader
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS
+from emocause.nn import trainer
 from emocause.text.document import LANGUAGES
 from study.cdmrc import configurations
 from study.cdmrc.own_text import OwnTextChecks
@@ -115,6 +119,30 @@ def test_a_sweep_keeps_what_is_finished_and_does_the_rest(tiny_encoder, tmp_path
     sweep([first, second], tmp_path, workers=2)
     assert first.path(tmp_path).stat().st_mtime_ns == written
     assert load_run(second, tmp_path).history != load_run(first, tmp_path).history
+
+
+def test_a_resumed_runs_wall_time_adds_up_its_sittings(tiny_encoder, tmp_path, monkeypatch):
+    tuned = replace(
+        configurations.small_one_pass(),
+        model=ModelSettings("en", tiny_encoder, frozen=False),
+        training=TrainingSettings(epochs=4),
+    )
+    job, hours = TrainingRun(tuned, SAMPLES, 1), []
+
+    def an_hour_to_score(*arguments):
+        hours.append(1)
+        if len(hours) in (2, 4):
+            raise KeyboardInterrupt
+        return score_reader(*arguments)
+
+    clock = SimpleNamespace(monotonic=lambda: 3600 * len(hours), process_time=lambda: 0)
+    monkeypatch.setattr(trainer, "time", clock)
+    monkeypatch.setattr(fitting, "score_reader", an_hour_to_score)
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            make_record(job, tmp_path)
+    make_record(job, tmp_path)
+    assert load_record(job, tmp_path).provenance["wall_seconds"] // 3600 == 2
 
 
 def test_retraining_states_its_cost():

@@ -57,6 +57,13 @@ def warm_up_then_decay(epochs: int, warmup: float) -> Rate:
     return rate
 
 
+def seconds_spent(checkpoint: Path | None) -> float:
+    """The wall time of the training that led to a checkpoint, over all its sittings."""
+    if checkpoint is None or not checkpoint.exists():
+        return 0.0
+    return float(torch.load(checkpoint, map_location="cpu", mmap=True).get("seconds", 0))
+
+
 @dataclass
 class _Progress:
     history: list[Epoch] = field(default_factory=list)
@@ -88,6 +95,7 @@ class Trainer(Generic[Batch]):
     ) -> list[Epoch]:
         """Train, and leave the model at the epoch to keep. It resumes from a `checkpoint`."""
         self._optimiser = torch.optim.Adam([dict(group) for group in self.groups], fused=True)
+        self._began = time.monotonic() - seconds_spent(checkpoint)
         state = self._restore(checkpoint) if checkpoint and checkpoint.exists() else _Progress()
         while not self._finished(state.history):
             epoch = self._epoch(state, progress, checkpoint)
@@ -157,6 +165,7 @@ class Trainer(Generic[Batch]):
             "model": self.model.state_dict(),
             "optimiser": self._optimiser.state_dict(),
             "progress": vars(state) | {"history": [each.to_dict() for each in state.history]},
+            "seconds": time.monotonic() - self._began,
             # With dropout's random state, a resumed run is the run that was interrupted.
             "random": (torch.get_rng_state(), torch.cuda.get_rng_state_all() if on_gpu else []),
         }

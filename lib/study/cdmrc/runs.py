@@ -21,7 +21,7 @@ from emocause.cdmrc.reader_store import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.files.inputs import load_samples, sample_file
 from emocause.nn.encoder import Encoder
-from emocause.nn.trainer import Epoch, kept_epoch
+from emocause.nn.trainer import Epoch, kept_epoch, seconds_spent
 from emocause.paths import atomically
 from study.cdmrc import scored
 from study.cdmrc.configurations import HARMONIC, Configuration
@@ -86,7 +86,7 @@ class TrainingRun(Job):
         key = hashlib.sha256(repr(self).encode()).hexdigest()[:12]
         checkpoint = folder / f"{self.name}.{key}.checkpoint.partial"
         audit_file = checkpoint.with_suffix(".audit.partial")
-        resumes = not configuration.model.frozen
+        resumes, earlier_seconds = not configuration.model.frozen, seconds_spent(checkpoint)
         audit = json.loads(audit_file.read_bytes()) if resumes and audit_file.exists() else {}
 
         def watch_test_part(epoch: Epoch) -> None:
@@ -131,7 +131,7 @@ class TrainingRun(Job):
         self.keep(model, result, folder)
         checkpoint.unlink(missing_ok=True)
         audit_file.unlink(missing_ok=True)
-        return Outcome(result, hashes)
+        return Outcome(result, hashes, earlier_seconds)
 
     def audit_scores(self, test: list[scored.ScoredDocument]) -> dict[str, Scores]:
         """What is kept of each epoch's test predictions. Only the audit reads it."""

@@ -34,6 +34,7 @@ _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "OpenCC")
 class Outcome:
     result: dict[str, Any]
     data_hashes: dict[str, str] = field(default_factory=dict)
+    earlier_seconds: float = 0.0  # spent before the job was resumed
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def make_record(job: Job, folder: Path) -> None:
         "data_hashes": outcome.data_hashes,
         "hardware": hardware(),
         "threads": torch.get_num_threads(),
-        "wall_seconds": round(time.perf_counter() - started, 1),
+        "wall_seconds": round(outcome.earlier_seconds + time.perf_counter() - started, 1),
         "peak_megabytes": peak_megabytes(),
     }
     record = Record(asdict(job), provenance, outcome.result)

@@ -52,7 +52,7 @@ class FilteredRun(TrainingRun):
             for name, passed in self._passed.items()
         }
         hashes = outcome.data_hashes | hashes_of([FLAGS_FILE])
-        return Outcome(outcome.result | {"passed": counts}, hashes)
+        return replace(outcome, result=outcome.result | {"passed": counts}, data_hashes=hashes)
 
 
 def audit_key(decoder: str, emotion_filter: str) -> str:
