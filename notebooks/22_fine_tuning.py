@@ -78,14 +78,12 @@ save_table(with_intervals(scores), "fine_tuning_scores", decimals=3)
 
 # %% [markdown]
 # Each further split is another seed and another set of documents. Here is the fine-tuned one-pass
-# reader on every split that has a record, with its `change` from the frozen reader on that split.
+# reader on every split that it was trained on, with its `change` from the frozen reader there.
 # The mean's interval comes from the corrected t-test over those splits. The frozen reader's
 # settings were chosen on the development parts of splits 2 to 6, which favours it there.
 
 # %%
-both = [
-    pair for pair in zip(ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, strict=True) if pair[0].is_recorded
-]
+both = list(zip(ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, strict=True))
 rows, changes = [], {}
 for part in ("test", "development"):
     pairs = {tuned.split: (part_of(tuned, part), part_of(frozen, part)) for tuned, frozen in both}
@@ -127,7 +125,7 @@ save_figure(figure, "fine_tuning_curves")
 # the corpus. Times on different hardware compare only roughly.
 
 # %%
-further = [(TUNED, run) for run in loaded([tuned for tuned, _ in both[1:]])]
+further = [(TUNED, run) for run in loaded(ONE_PASS_FINE_TUNED[1:])]
 cost = pd.DataFrame(
     {
         "reader": name,

@@ -13,13 +13,14 @@ from study.cdmrc.fine_tuning import (
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
     PAPER_MODELS,
+    paper_model,
 )
 from study.cdmrc.reports.one_split import ScoredPart, part_of, under_filters
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score, word_list_filter
 from study.harness.records import load_record, make_record
 
-FINE_TUNED = [job for job in (*PAPER_MODELS, *ONE_PASS_FINE_TUNED) if job.is_recorded]
+FINE_TUNED = [paper_model(), *ONE_PASS_FINE_TUNED]
 
 
 def named(job):

@@ -66,8 +66,6 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     for language in LANGUAGES:
         shipped += [run_without_additions(language), additions.improved_runs(language)[0]]
         shipped += [ThresholdTrade(language), OwnTextChecks(language)]
-    # Notebook 22 reports these long runs where they have a record, and does without the rest.
-    tuned = [job for job in ONE_PASS_FINE_TUNED if job.is_recorded]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
@@ -81,7 +79,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
         "20": THEME_JOBS,
         "21": list(map(ToyRun, BENCHMARKS)),
-        "22": [paper_model(), *tuned, *ONE_PASS_FROZEN, FROZEN_FILTERED],
+        "22": [paper_model(), *ONE_PASS_FINE_TUNED, *ONE_PASS_FROZEN, FROZEN_FILTERED],
     }
 
 
@@ -136,7 +134,7 @@ def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[J
 def jobs_named(names: Sequence[str]) -> list[Job]:
     """The jobs, of either profile, whose names start with one of these."""
     known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
-    known += [*PAPER_MODELS, *ONE_PASS_FINE_TUNED]
+    known += PAPER_MODELS
     jobs: list[Job] = []
     for name in names:
         matches = [job for job in known if job.name.startswith(name)]
