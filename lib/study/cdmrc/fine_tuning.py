@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from emocause.cdmrc.pair_model import PairModel
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit.audited_runs import FilteredRun
 from study.cdmrc.audit.filters import FLAGS_FILE
@@ -53,6 +54,18 @@ class PaperLossesRun(OneSplitRun):
 
 
 @dataclass(frozen=True)
+class UnsegmentedRun(PaperLossesRun):
+    """Every token is in segment A, as in the paper's code. In its text the clauses take turns."""
+
+    def new_model(self, split: Split) -> PairModel:
+        model = super().new_model(split)
+        model.encoder.register_forward_pre_hook(
+            lambda _, arguments: ([each._replace(segments=()) for each in arguments[0]],)
+        )
+        return model
+
+
+@dataclass(frozen=True)
 class FilteredRecord(OneSplitRun):
     """Trains nothing: it puts the filters to the test predictions that a benchmark run recorded."""
 
@@ -76,6 +89,9 @@ PAPER_MODELS = [
     PaperLossesRun(configurations.paper_shortened(1), "zh20", 1),
     PaperLossesRun(configurations.paper_shortened(5, unpadded=True), "zh20", 1),
 ]
+UNSEGMENTED = UnsegmentedRun(
+    replace(configurations.paper_shortened(1, unpadded=True), name="unsegmented-1"), "zh20", 1
+)
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
