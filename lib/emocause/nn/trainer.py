@@ -57,9 +57,9 @@ def warm_up_then_decay(epochs: int, warmup: float) -> Rate:
     return rate
 
 
-def seconds_spent(checkpoint: Path | None) -> float:
+def seconds_spent(checkpoint: Path) -> float:
     """The wall time of the training that led to a checkpoint, over all its sittings."""
-    if checkpoint is None or not checkpoint.exists():
+    if not checkpoint.exists():
         return 0.0
     return float(torch.load(checkpoint, map_location="cpu", mmap=True).get("seconds", 0))
 
@@ -95,7 +95,7 @@ class Trainer(Generic[Batch]):
     ) -> list[Epoch]:
         """Train, and leave the model at the epoch to keep. It resumes from a `checkpoint`."""
         self._optimiser = torch.optim.Adam([dict(group) for group in self.groups], fused=True)
-        self._began = time.monotonic() - seconds_spent(checkpoint)
+        self._began = time.monotonic()
         state = self._restore(checkpoint) if checkpoint and checkpoint.exists() else _Progress()
         while not self._finished(state.history):
             epoch = self._epoch(state, progress, checkpoint)
@@ -178,5 +178,6 @@ class Trainer(Generic[Batch]):
         self._optimiser.load_state_dict(saved["optimiser"])
         torch.set_rng_state(saved["random"][0])
         torch.cuda.set_rng_state_all(saved["random"][1])
+        self._began -= saved.get("seconds", 0)
         history = list(map(Epoch.from_dict, saved["progress"]["history"]))
         return _Progress(**saved["progress"] | {"history": history})
