@@ -29,7 +29,10 @@ def unpadded_states(
 
 
 def _attended(attention: Any, states: Tensor, lengths: list[int]) -> Tensor:
-    """Self-attention within each sequence. It is the only step in which tokens meet."""
+    """Self-attention within each sequence. It is the only step in which tokens meet.
+
+    It is written out, because the fused attention of `PackedLayer` would draw its own dropout.
+    """
 
     def by_head(projected: Tensor) -> list[Tensor]:
         heads = projected.view(len(states), attention.num_attention_heads, -1)
