@@ -8,11 +8,13 @@ from emocause.cdmrc.metrics import Score
 from emocause.cdmrc.reader_store import categories_of
 from study.cdmrc import configurations
 from study.cdmrc.audit.audited_runs import audit_key
+from study.cdmrc.corpora import Split
 from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
     PAPER_MODELS,
+    UNSEGMENTED,
     paper_model,
 )
 from study.cdmrc.reports.one_split import ScoredPart, part_of, under_filters
@@ -21,6 +23,7 @@ from study.cdmrc.scored import score, word_list_filter
 from study.harness.records import load_record, make_record
 
 FINE_TUNED = [paper_model(), *ONE_PASS_FINE_TUNED]
+AUDITED = [job for job in FINE_TUNED if load_record(job).result["audit_only_test_scores"]]
 
 
 def named(job):
@@ -33,6 +36,18 @@ def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule(job
     assert (ours.model, ours.decoder) == (full.model, full.decoder)
     plain = replace(ours.training, bfloat16=False, unpadded=False)
     assert replace(plain, epochs=20, patience=5) == full.training
+
+
+@pytest.mark.parametrize("job, segments", [(PAPER_MODELS[0], {0, 1}), (UNSEGMENTED, {0})])
+def test_the_segments_that_reach_the_encoder(job, segments, tiny_encoder, samples):
+    tiny = replace(job.configuration.model, language="en", encoder=str(tiny_encoder), revision=None)
+    job = replace(job, configuration=replace(job.configuration, model=tiny))
+    model, seen = job.new_model(Split(samples, [], [], [])), set()
+    model.encoder.model.embeddings.token_type_embeddings.register_forward_pre_hook(
+        lambda _, arguments: seen.update(arguments[0].unique().tolist())
+    )
+    model.predict(samples[:1])
+    assert seen == segments
 
 
 @pytest.mark.corpus
@@ -50,7 +65,7 @@ def test_the_epoch_was_chosen_on_development_data(job):
     assert part_of(job, "development").f1.value == pytest.approx(best, abs=0.004)
 
 
-@pytest.mark.parametrize("job", [job for job in FINE_TUNED if job.scores_test_by_epoch], ids=named)
+@pytest.mark.parametrize("job", AUDITED, ids=named)
 def test_filtering_a_record_gives_the_scores_that_were_counted_in_training(job):
     result, filtered = load_record(job).result, under_filters(job)
     counted = result["audit_only_test_scores"][str(result["chosen_epoch"])]
