@@ -45,6 +45,8 @@ from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
+    SEGMENTED,
+    UNSEGMENTED,
     paper_model,
 )
 from study.cdmrc.reports.one_split import part_of, under_filters
@@ -197,6 +199,39 @@ figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", nco
 save_figure(figure, "fine_tuning_changes")
 
 # %% [markdown]
+# ## Segments in the paper's text and in its code
+#
+# BERT adds one of two **segment embeddings**, A or B, to every token. In the paper's text (Section
+# 3.4.1) the clauses take turns as A and B, and our cross reader follows it. The paper's released
+# code (`src/model.py` of `zifengcheng/CD-MRC`, at commit `022b8d0`) builds those marks and does not
+# pass them to BERT, so that every token is in A.
+#
+# Here the cross reader is trained both ways, for one epoch each, and `change` is from the text's
+# way. The two runs also drew different dropout, and only the first multiplied in bfloat16. The
+# intervals do not cover that.
+
+# %%
+ways = {"Taking turns, as in the text": SEGMENTED, "All in A, as in the code": UNSEGMENTED}
+rows, without_segments = [], {}
+for part in ("development", "test"):
+    readers = {name: part_of(job, part) for name, job in ways.items()}
+    as_text, as_code = readers.values()
+    without_segments[part] = as_code.over(as_text)
+    rows += [{"segments": name, "part": part} | each.row(as_text) for name, each in readers.items()]
+save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_segments", decimals=3)
+
+# %% [markdown]
+# The strategies need not rank alike in the two runs. These are the test scores with every token in
+# A, and `change` is from harmonic.
+
+# %%
+all_in_a = {strategy: part_of(UNSEGMENTED).adjusted(strategy) for strategy in OFFERED_STRATEGIES}
+ranked = pd.DataFrame(
+    {"strategy": strategy} | each.row(all_in_a["harmonic"]) for strategy, each in all_in_a.items()
+)
+save_table(with_intervals(ranked), "fine_tuning_segments_strategies", decimals=3)
+
+# %% [markdown]
 # ## What the numbers say
 
 # %%
@@ -222,6 +257,13 @@ if gains[CROSS].high < 0:
         f"\n- **The cross reader is clearly behind after {jobs[CROSS].schedule}.** That does not",
         "show what the full schedule reaches, and its strategies may rank otherwise by then.",
     ]
+lines += [f"\n- **With every token in segment A,** after {UNSEGMENTED.schedule}:"]
+lines += [
+    f"\n    - The cross reader's {part} F1 changes by {change}: {change.direction}."
+    for part, change in without_segments.items()
+]
+apart = ranked.query("`change low` > 0 or `change high` < 0")["strategy"]
+lines += [f"\n    - Strategies that clearly differ from harmonic: {', '.join(apart) or 'none'}."]
 mean, ahead = over_splits(changes["test"]), (changes["test"] > 0).sum()
 spread = headline("zh20").scores["pair F1"]
 say(

@@ -14,6 +14,7 @@ from study.cdmrc.fine_tuning import (
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
     PAPER_MODELS,
+    SEGMENTED,
     UNSEGMENTED,
     paper_model,
 )
@@ -22,7 +23,7 @@ from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score, word_list_filter
 from study.harness.records import load_record, make_record
 
-FINE_TUNED = [paper_model(), *ONE_PASS_FINE_TUNED]
+FINE_TUNED = [paper_model(), UNSEGMENTED, *ONE_PASS_FINE_TUNED]
 AUDITED = [job for job in FINE_TUNED if load_record(job).result["audit_only_test_scores"]]
 
 
@@ -38,7 +39,7 @@ def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule(job
     assert replace(plain, epochs=20, patience=5) == full.training
 
 
-@pytest.mark.parametrize("job, segments", [(PAPER_MODELS[0], {0, 1}), (UNSEGMENTED, {0})])
+@pytest.mark.parametrize("job, segments", [(SEGMENTED, {0, 1}), (UNSEGMENTED, {0})])
 def test_the_segments_that_reach_the_encoder(job, segments, tiny_encoder, samples):
     tiny = replace(job.configuration.model, language="en", encoder=str(tiny_encoder), revision=None)
     job = replace(job, configuration=replace(job.configuration, model=tiny))

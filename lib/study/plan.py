@@ -18,6 +18,8 @@ from study.cdmrc.fine_tuning import (
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
     PAPER_MODELS,
+    SEGMENTED,
+    UNSEGMENTED,
     paper_model,
 )
 from study.cdmrc.own_text import OwnTextChecks, ThresholdTrade
@@ -66,6 +68,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     for language in LANGUAGES:
         shipped += [run_without_additions(language), additions.improved_runs(language)[0]]
         shipped += [ThresholdTrade(language), OwnTextChecks(language)]
+    cross_readers = [paper_model(), SEGMENTED, UNSEGMENTED]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
@@ -79,7 +82,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
         "20": THEME_JOBS,
         "21": list(map(ToyRun, BENCHMARKS)),
-        "22": [paper_model(), *ONE_PASS_FINE_TUNED, *ONE_PASS_FROZEN, FROZEN_FILTERED],
+        "22": [*cross_readers, *ONE_PASS_FINE_TUNED, *ONE_PASS_FROZEN, FROZEN_FILTERED],
     }
 
 

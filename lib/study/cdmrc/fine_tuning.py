@@ -85,13 +85,14 @@ class FilteredRecord(OneSplitRun):
         return Outcome(self._with_stopped(result), hashes)
 
 
-PAPER_MODELS = [
-    PaperLossesRun(configurations.paper_shortened(1), "zh20", 1),
-    PaperLossesRun(configurations.paper_shortened(5, unpadded=True), "zh20", 1),
-]
+SEGMENTED = PaperLossesRun(configurations.paper_shortened(1), "zh20", 1)
 UNSEGMENTED = UnsegmentedRun(
     replace(configurations.paper_shortened(1, unpadded=True), name="unsegmented-1"), "zh20", 1
 )
+PAPER_MODELS = [
+    SEGMENTED,
+    PaperLossesRun(configurations.paper_shortened(5, unpadded=True), "zh20", 1),
+]
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
