@@ -39,7 +39,6 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 
-from emocause.cdmrc.decoding import OFFERED_STRATEGIES
 from study.cdmrc import published
 from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
@@ -151,12 +150,9 @@ save_table(cost, "fine_tuning_cost", decimals=1)
 # the cross reader's `mean`, so it is 0.5.
 
 # %%
-rows = []
-for name, reader in test.items():
-    decoded = {strategy: reader.adjusted(strategy) for strategy in OFFERED_STRATEGIES}
-    for strategy, each in decoded.items():
-        rows.append({"reader": name, "strategy": strategy} | each.row(decoded["harmonic"]))
-strategies = pd.DataFrame(rows)
+strategies = pd.DataFrame(
+    {"reader": name} | row for name, reader in test.items() for row in reader.strategy_rows()
+)
 save_table(strategies, "fine_tuning_strategies", 3, view=with_intervals(strategies))
 
 # %% [markdown]
@@ -225,10 +221,7 @@ save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_segments", decimals=
 # A, and `change` is from harmonic.
 
 # %%
-all_in_a = {strategy: part_of(UNSEGMENTED).adjusted(strategy) for strategy in OFFERED_STRATEGIES}
-ranked = pd.DataFrame(
-    {"strategy": strategy} | each.row(all_in_a["harmonic"]) for strategy, each in all_in_a.items()
-)
+ranked = pd.DataFrame(part_of(UNSEGMENTED).strategy_rows())
 save_table(with_intervals(ranked), "fine_tuning_segments_strategies", decimals=3)
 
 # %% [markdown]

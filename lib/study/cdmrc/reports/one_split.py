@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from emocause.cdmrc.decoding import Decoder, Strategy
+from emocause.cdmrc.decoding import OFFERED_STRATEGIES, Decoder, Strategy
 from emocause.cdmrc.metrics import Score
 from study.cdmrc import scored
 from study.cdmrc.configurations import HARMONIC
@@ -40,6 +40,14 @@ class ScoredPart:
         """P, R and F1 and, unless it is its own `base`, the change in F1 from that."""
         row = pooled_rates(self._ids, self.counts)
         return row if base is None or base is self else row | self.over(base).as_level("change")
+
+    def strategy_rows(self) -> list[dict[str, str | float]]:
+        """A row to each strategy, with its change from harmonic."""
+        decoded = {strategy: self.adjusted(strategy) for strategy in OFFERED_STRATEGIES}
+        return [
+            {"strategy": strategy, **each.row(decoded["harmonic"])}
+            for strategy, each in decoded.items()
+        ]
 
     @property
     def _ids(self) -> list[str]:
