@@ -11,7 +11,7 @@ import torch
 
 from emocause.text.document import LANGUAGES
 from study.harness.records import make_record
-from study.speed import speed_frames
+from study.speed import frames as speed_frames
 from study.speed.against_paper import Fidelity, Timing
 from study.speed.first_result import FirstResult
 from study.speed.processes import new_process

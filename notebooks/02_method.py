@@ -37,11 +37,11 @@ from torch.testing import assert_close
 
 from emocause import Extractor
 from emocause.cdmrc.clause_vectors import encode
-from emocause.cdmrc.decoding import Candidate
-from emocause.cdmrc.losses import answer_losses
-from emocause.cdmrc.queries import Kind, Query, query_text, training_instances
 from emocause.cdmrc.reader_store import new_reader
 from emocause.extractor import decoder_of, model_of
+from emocause.method.decoding import Candidate
+from emocause.method.losses import answer_losses
+from emocause.method.queries import Kind, Query, query_text, training_instances
 from emocause.text.build import build_document
 from emocause.text.document import Document, Label
 from study.cdmrc.configurations import small_cross

@@ -50,8 +50,8 @@ import seaborn as sns
 from matplotlib.ticker import MaxNLocator
 from tqdm import tqdm
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.fitting import fit, score_reader
+from emocause.method.decoding import Decoder
 from study.cdmrc import configurations
 from study.cdmrc.ablations import BY_STYLE
 from study.cdmrc.corpora import BENCHMARKS

@@ -25,7 +25,7 @@ import seaborn as sns
 from emocause import Extractor
 from emocause.text.document import CATEGORIES, LANGUAGES
 from study.cdmrc.reports import clause_models
-from study.everyday import everyday_frames as frames
+from study.everyday import frames
 from study.everyday.readings import PEOPLES_LABELS
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, ORANGE, new_figure

@@ -30,7 +30,7 @@ import seaborn as sns
 
 import emocause
 from emocause.text.document import Document
-from study.everyday.everyday_frames import adaptation_scores
+from study.everyday.frames import adaptation_scores
 from study.everyday.labels import WRITTEN, labelled_texts
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, new_figure

@@ -31,7 +31,7 @@ profile = "laptop"
 import pandas as pd
 import seaborn as sns
 
-from emocause.cdmrc.queries import Kind, query_text
+from emocause.method.queries import Kind, query_text
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_STYLE
 from study.cdmrc.reports import variants

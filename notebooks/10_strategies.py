@@ -46,8 +46,8 @@ import pandas as pd
 import seaborn as sns
 from scipy import stats
 
-from emocause.cdmrc.decoding import PAPER_THRESHOLDS
 from emocause.cdmrc.pair_model import FLOOR
+from emocause.method.decoding import PAPER_THRESHOLDS
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.corpora import BENCHMARKS
@@ -197,7 +197,7 @@ save_figure(figure, "cdmrc_calibration")
 import ipywidgets as ui
 import seaborn as sns
 
-from emocause.cdmrc.decoding import OFFERED_STRATEGIES
+from emocause.method.decoding import OFFERED_STRATEGIES
 from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.reports.systems import by_split, of
 from study.harness.output import png

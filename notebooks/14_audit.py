@@ -45,7 +45,7 @@ from itertools import pairwise
 import pandas as pd
 import seaborn as sns
 
-from emocause.cdmrc.metrics import Score
+from emocause.method.metrics import Score
 from study.cdmrc import published
 from study.cdmrc.audit import audited_runs as runs
 from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts

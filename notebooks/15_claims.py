@@ -33,8 +33,8 @@ import pandas as pd
 
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_ALPHA
-from study.cdmrc.audit.audited_runs import NO_KEYWORD_RUNS
 from study.cdmrc.audit.counts import FlagCounts
+from study.cdmrc.audit.runs import NO_KEYWORD_RUNS
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports import variants

@@ -36,13 +36,13 @@ from emocause import Explainer
 from emocause.explainer import SHIPPED_DETECTORS
 from emocause.psan import DEFAULT_MODEL, MODELS
 from emocause.psan.detector import THRESHOLD, layout_of
-from emocause.psan.detector_store import load_detector
 from emocause.psan.network import mean_over
+from emocause.psan.store import load_detector
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, GREY, new_figure
 from study.psan import zuo_2020
-from study.psan.detector_configurations import PSAN
-from study.psan.detector_frames import always_causal, by_model
+from study.psan.configurations import PSAN
+from study.psan.frames import always_causal, by_model
 from study.psan.graph_picture import draw_graphs
 from study.psan.picking import CHANCE, against_guesses, guesses, hits
 from study.psan.samples import parsed_message, parsed_samples, sample_frame

@@ -32,11 +32,11 @@ from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, GREY, ORANGE, new_figure
 from study.harness.verdicts import FAILS
 from study.psan import zuo_2020
+from study.psan.claims import claims_table
 from study.psan.comparisons import CORPORA, compared
-from study.psan.detector_configurations import ABLATIONS, BASELINES, BY_DEPTH, PSAN
-from study.psan.detector_frames import by_epoch, by_model, by_run, models_on, on_facebook
+from study.psan.configurations import ABLATIONS, BASELINES, BY_DEPTH, PSAN
+from study.psan.frames import by_epoch, by_model, by_run, models_on, on_facebook
 from study.psan.picking import against_guesses, guesses, has_a_choice, hits, hits_of_the_next
-from study.psan.psan_claims import claims_table
 from study.psan.timing import timed_epochs
 
 # %% [markdown]

@@ -27,7 +27,7 @@ import seaborn as sns
 
 from study.harness.output import save_figure, save_table, say
 from study.harness.plot_style import BLUE, GREY, new_figure
-from study.speed import speed_frames
+from study.speed import frames as speed_frames
 
 # %% [markdown]
 # ## A file of short answers

@@ -28,7 +28,7 @@ import seaborn as sns
 import emocause
 from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import BLUE, GREY, new_figure
-from study.reasons.theme_tables import cost_table, topic_scores
+from study.reasons.tables import cost_table, topic_scores
 from study.reasons.topic_match import OURS, TOPICS, WHOLE_ANSWERS
 
 survey = pd.read_csv(file, dtype=str, keep_default_na=False)

@@ -3,9 +3,9 @@
 import re
 
 from emocause import Result
-from emocause.cdmrc.decoding import Candidate, Prediction, Proposal
-from emocause.display.panel import LoadedModel, Panel
 from emocause.errors import EmocauseError
+from emocause.method.decoding import Candidate, Prediction, Proposal
+from emocause.widget.panel import LoadedModel, Panel
 
 CUES = {"furious": ("anger", 0.9), "worried": ("fear", 0.6)}
 CAUSES = {
@@ -46,7 +46,7 @@ def page():
     import ipywidgets as ui
 
     from answers import by_last_word
-    from emocause.themes import embedding
+    from emocause.reasons import embedding
 
     embedding.embed = by_last_word
     reset = ui.Button(description="Reset")

@@ -8,11 +8,11 @@ import torch
 from emocause import EmocauseError
 from emocause.cdmrc import fitting as training
 from emocause.cdmrc.adversarial import backward_with_adversary
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import fit
-from emocause.cdmrc.metrics import Score, Scores
 from emocause.cdmrc.settings import TrainingSettings
+from emocause.method.decoding import Decoder
+from emocause.method.metrics import Score, Scores
 
 QUICK = TrainingSettings(epochs=2, batch_size=4)
 

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from emocause.text.document import Document, Label
-from study.cdmrc.audit.audited_runs import (
+from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, Place, flag_evidence, overlaps
+from study.cdmrc.audit.filters import PlainUnpickler
+from study.cdmrc.audit.runs import (
     NO_KEYWORD_RUNS,
     REBALANCED_RUNS,
     SIZE_MATCHED_RUNS,
     WHOLE_FOLD_RUNS,
 )
-from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, Place, flag_evidence, overlaps
-from study.cdmrc.audit.filters import PlainUnpickler
 from study.cdmrc.corpora import REBALANCED, load_corpus, load_split
 from study.cdmrc.reports import frames, systems
 from study.harness.records import load_record

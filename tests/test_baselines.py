@@ -1,10 +1,10 @@
 import pytest
 import torch
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.fitting import fit, score_reader
 from emocause.cdmrc.reader_store import categories_of, seeded
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
+from emocause.method.decoding import Decoder
 from emocause.text.document import Document, Label
 from study.cdmrc.baselines import rules
 from study.cdmrc.baselines.base import Batch

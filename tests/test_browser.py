@@ -14,11 +14,11 @@ from playwright.sync_api import expect
 from answers import answer
 from browser import chromium, needs_chromium, serving, until
 from emocause import Explanation
-from emocause.display.demo_server import MOST_PAGES
-from emocause.display.file_buttons import MOST_BYTES
-from emocause.display.turns import turns
 from emocause.files.inputs import Row
 from emocause.text.build import build_document
+from emocause.widget.file_buttons import MOST_BYTES
+from emocause.widget.server import MOST_PAGES
+from emocause.widget.turns import turns
 from stand_in import read_with
 
 pytestmark = needs_chromium
@@ -116,7 +116,7 @@ class Demo:
 
 def serve_stand_in(cell="import stand_in; stand_in.page()", grace=3600):
     call = f"serve_cell({cell!r}, PORT, grace={grace})"
-    return serving("-c", f"from emocause.display.demo_server import serve_cell; {call}")
+    return serving("-c", f"from emocause.widget.server import serve_cell; {call}")
 
 
 def kernels(server):

@@ -6,9 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from emocause import EmocauseError, Extractor, evaluate
-from emocause.cdmrc.metrics import Scores
 from emocause.extractor import CLAUSE_MODELS, model_of
 from emocause.files.inputs import InputFile
+from emocause.method.metrics import Scores
 from study.cdmrc.corpora import BENCHMARKS, export_part, load_corpus, load_ntusd, load_split
 from study.cdmrc.corpus_statistics import CorpusStatistics
 from study.cdmrc.runs import load_run

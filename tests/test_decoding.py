@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emocause import EmocauseError
-from emocause.cdmrc.decoding import Candidate, Decoder
 from emocause.cdmrc.keywords import phrases_in
-from emocause.cdmrc.metrics import Score, score_pairs
+from emocause.method.decoding import Candidate, Decoder
+from emocause.method.metrics import Score, score_pairs
 
 # Emotion, cause, then both turns of E→C and both turns of C→E.
 CANDIDATES = [

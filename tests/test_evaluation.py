@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from emocause import EmocauseError, evaluate
-from emocause.cdmrc.metrics import Score
+from emocause.method.metrics import Score
 
 TEXT = "The bus left early, so I was furious, and then it rained"
 GOLD = [

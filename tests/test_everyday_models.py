@@ -5,12 +5,12 @@ import warnings
 import pytest
 
 from emocause import EmocauseError, Extractor, Finding, ScriptWarning, Span, train
-from emocause.everyday.span_scores import side, spans_match
 from emocause.extractor import SHIPPED_MODELS
+from emocause.spans.scores import side, spans_match
 from emocause.text.document import CATEGORIES, LANGUAGES
-from study.everyday.everyday_plan import everyday_jobs
 from study.everyday.labels import WRITTEN, LabelledText, label_hashes, labelled_texts
 from study.everyday.outcomes import Judged, judged, measures
+from study.everyday.plan import everyday_jobs
 from study.everyday.readings import HeldOutReading, weights_hash
 from study.everyday.sources import SOURCES, held_out_hashes, source_texts
 from study.everyday.span_runs import everyday_run

@@ -28,7 +28,7 @@ def test_a_verdict_and_its_clause_with_offsets(explainer):
     causal, plain, empty = explainer.explain_many([f"  😀 {TRAIN}", "Good morning, all!", " ... "])
     assert (causal.causal, plain.causal, empty.causal) == (True, False, False)
     assert causal.text[causal.clause.start : causal.clause.end] == causal.clause.text == REASON
-    assert (empty.score, empty.clause) == (0, None)
+    assert (empty.score, empty.clause, plain.clause) == (0, None, None)
     assert explainer.explain(causal.text).score == pytest.approx(causal.score, abs=1e-4)
 
 

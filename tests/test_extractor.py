@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from emocause import EmocauseError, Extractor, ScriptWarning
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.reader_store import save_model
 from emocause.extractor import SHIPPED_MODELS, model_of
+from emocause.method.decoding import Decoder
 from emocause.text.document import MAX_CHARACTERS
 from study.cdmrc.own_text import neutral_texts
 

@@ -11,10 +11,10 @@ import torch
 from torch import nn
 
 from emocause import EmocauseError, Extractor, evaluate
-from emocause.cdmrc.decoding import Prediction
 from emocause.cdmrc.passages import reading_spans
 from emocause.extractor import CLAUSE_MODELS, model_of
 from emocause.files.inputs import load_samples, sample_file
+from emocause.method.decoding import Prediction
 from emocause.nn import devices, int8
 from emocause.nn.encoder import Encoder, EncoderInput
 from emocause.nn.packed import PackedLayer

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emocause import Finding, Result, Span
-from emocause.cdmrc.decoding import Candidate, Prediction, Proposal
-from emocause.display.highlight import highlighted, pieces
-from emocause.display.turns import turns
+from emocause.method.decoding import Candidate, Prediction, Proposal
 from emocause.result import labelled_result
 from emocause.text.build import build_document
+from emocause.text.highlight import highlighted, pieces
+from emocause.widget.turns import turns
 
 MIA = "Mia lost her passport and her keys, so she was terrified."
 
@@ -31,7 +31,7 @@ def bare(page):
 
 def test_a_result_reads_well_without_any_style():
     one = Finding("fear", span("terrified"), span("lost her passport"))
-    assert bare(highlighted(result_of(MIA, one))) == (
+    assert bare(highlighted(MIA, [one])) == (
         "Mia lost her passport [cause of fear] and her keys, so she was terrified [fear]."
     )
     page = result_of(MIA, one, Finding("fear", one.cue, span("her keys")))._repr_html_()

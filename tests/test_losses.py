@@ -5,8 +5,8 @@ from typing import get_args
 import pytest
 import torch
 
-from emocause.cdmrc.losses import Answers, answer_losses, category_loss, l2_penalty
-from emocause.cdmrc.queries import Instance, Kind, Style, query_text, training_instances
+from emocause.method.losses import Answers, answer_losses, category_loss, l2_penalty
+from emocause.method.queries import Instance, Kind, Style, query_text, training_instances
 from emocause.nn.layers import AttentionPool
 from emocause.text.document import Document, Label
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from emocause.cdmrc.metrics import Score
 from emocause.cdmrc.reader_store import categories_of
+from emocause.method.metrics import Score
 from study.cdmrc import configurations
-from study.cdmrc.audit.audited_runs import audit_key
+from study.cdmrc.audit.runs import audit_key
 from study.cdmrc.corpora import Split
 from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,

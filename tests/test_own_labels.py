@@ -7,11 +7,11 @@ import pytest
 
 from emocause import EmocauseError, Extractor, evaluate, train, training
 from emocause.cdmrc import fitting
-from emocause.cdmrc.decoding import Decoder
-from emocause.cdmrc.queries import Kind
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.reader_store import save_model
 from emocause.extractor import model_of
+from emocause.method.decoding import Decoder
+from emocause.method.queries import Kind
 from emocause.text.build import build_document
 from emocause.text.document import Label
 from emocause.text.holding_out import in_pieces

@@ -12,24 +12,24 @@ from emocause.explainer import SHIPPED_DETECTORS
 from emocause.nn.trainer import kept_epoch
 from emocause.psan import parsing
 from emocause.psan.detector import layout_of
-from emocause.psan.detector_settings import DetectorSettings
-from emocause.psan.detector_store import load_detector, save_detector
 from emocause.psan.message import ROOT, UNATTACHED, with_words
 from emocause.psan.network import PSAN, GraphConvolution
+from emocause.psan.settings import DetectorSettings
 from emocause.psan.static_vectors import Glove
+from emocause.psan.store import load_detector, save_detector
 from emocause.psan.units import MESSAGE_WORDS, passages, units_of, unparsed
 from emocause.text.build import build_document
 from emocause.text.document import Clause
-from study.psan.detector_configurations import (
+from study.psan.configurations import (
     ABLATIONS,
     BASELINES,
     CONTEXTUAL,
     DetectorConfiguration,
 )
-from study.psan.detector_runs import DetectorRun
-from study.psan.detector_training import KEEP, Schedule, fit
 from study.psan.message_corpora import Labelled, as_examples, causal_connectives, load_parts
+from study.psan.runs import DetectorRun
 from study.psan.samples import parsed_samples
+from study.psan.training import KEEP, Schedule, fit
 
 TEXT = "we left . because it rained hard"
 UNITS = [Clause(0, "we left", 0, 7), Clause(1, "because it rained hard", 10, 32)]

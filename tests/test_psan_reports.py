@@ -6,12 +6,12 @@ from emocause import EmocauseError
 from study.harness.records import make_record
 from study.psan import scores, zuo_2020
 from study.psan.comparisons import CORPORA, compared
-from study.psan.detector_configurations import ABLATIONS, BY_DEPTH, PSAN
-from study.psan.detector_frames import by_epoch, by_model, by_run, models_on, on_facebook
-from study.psan.detector_runs import DetectorRun
+from study.psan.configurations import ABLATIONS, BY_DEPTH, PSAN
+from study.psan.frames import by_epoch, by_model, by_run, models_on, on_facebook
 from study.psan.glove import compare_with_glove
 from study.psan.message_corpora import Labelled, Parts, as_examples
 from study.psan.picking import CHANCE, LAST, guesses, has_a_choice, hits
+from study.psan.runs import DetectorRun
 from study.psan.samples import parsed_message
 
 

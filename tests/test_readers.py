@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from emocause.cdmrc.cross import joined
 from emocause.cdmrc.keywords import Keywords
-from emocause.cdmrc.queries import Kind, Query
 from emocause.cdmrc.reader_store import new_reader
+from emocause.method.queries import Kind, Query
 from emocause.nn.batching import windows
 from emocause.nn.layers import WIDTH
 from emocause.text.document import Document, Label

@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 from answers import ANSWERS, answer, by_last_word
 from emocause import EmocauseError
 from emocause.cli import main
-from emocause.themes import embedding
+from emocause.reasons import embedding
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = '</script><script>document.title="run"</script><img src=x onerror=alert(1)>"\'<!--'

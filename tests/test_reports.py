@@ -2,7 +2,7 @@ import jupytext
 import pytest
 
 from emocause import EmocauseError
-from emocause.cdmrc.decoding import Decoder
+from emocause.method.decoding import Decoder
 from emocause.text.document import Document, Label
 from study.cdmrc import ablations, additions
 from study.cdmrc.baselines.base import scored_pair

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from emocause import EmocauseError
-from emocause.display.review import Review
-from emocause.display.text_editor import perform
 from emocause.files.inputs import Row
 from emocause.text.build import build_document
+from emocause.widget.review import Review
+from emocause.widget.text_editor import perform
 from stand_in import read_with
 
 TEXT = "The staff were lovely, but I'm furious: we waited three hours, and the soup was cold."

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 
 import emocause
 from emocause import Extractor, Finding, Span
-from emocause.cdmrc.decoding import OFFERED_STRATEGIES, Candidate, Prediction, Proposal
-from emocause.everyday.excerpts import excerpts, joined
-from emocause.everyday.span_fitting import USUAL_DECODER, SpanSchedule, fit_spans
-from emocause.everyday.span_losses import Link, links_of
-from emocause.everyday.span_model import SpanSettings
-from emocause.everyday.span_store import new_span_model, save_span_model
-from emocause.everyday.tagging import TAGS, Run, likeliest_runs, tags_of
+from emocause.method.decoding import OFFERED_STRATEGIES, Candidate, Prediction, Proposal
 from emocause.nn.batching import Window
 from emocause.result import labelled_result
+from emocause.spans.excerpts import excerpts, joined
+from emocause.spans.fitting import USUAL_DECODER, SpanSchedule, fit_spans
+from emocause.spans.losses import Link, links_of
+from emocause.spans.model import SpanSettings
+from emocause.spans.store import new_span_model, save_span_model
+from emocause.spans.tagging import TAGS, Run, likeliest_runs, tags_of
 from emocause.text.build import build_document
 from emocause.text.holding_out import in_pieces
 

@@ -1,8 +1,8 @@
 import pytest
 
 from emocause import Finding, Span
-from emocause.cdmrc.metrics import Score
-from emocause.everyday.span_scores import SpanScores, score_findings
+from emocause.method.metrics import Score
+from emocause.spans.scores import SpanScores, score_findings
 
 
 def finding(category, cause=None, cue=None):

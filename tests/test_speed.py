@@ -6,7 +6,8 @@ import pytest
 
 from study.everyday.sources import source_texts
 from study.harness.records import ROOT, Outcome, make_record
-from study.speed import short_answers, speed_frames
+from study.speed import frames as speed_frames
+from study.speed import short_answers
 from study.speed.first_result import FirstResult
 from study.speed.short_answers import ShortAnswers
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from emocause import EmocauseError, Extractor, Finding, Span
-from emocause.cdmrc.metrics import Score
 from emocause.files.inputs import InputFile
+from emocause.method.metrics import Score
 from emocause.text.document import Label
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score

@@ -11,9 +11,9 @@ from scipy.stats import binomtest
 import emocause
 from answers import ANSWERS, answer, by_last_word
 from emocause import EmocauseError
-from emocause.themes import clustering, embedding
-from emocause.themes.groups import compare, in_natural_order
-from emocause.themes.summary import reasons_if_possible
+from emocause.reasons import clustering, embedding
+from emocause.reasons.groups import compare, in_natural_order
+from emocause.reasons.summary import reasons_if_possible
 
 
 @pytest.fixture
@@ -181,5 +181,5 @@ def test_a_label_does_not_stammer(stand_in):
 
 
 def test_reasons_is_the_function_whatever_was_imported_first():
-    program = "import emocause.themes.summary, emocause; assert callable(emocause.reasons)"
+    program = "import emocause.reasons.summary, emocause; assert callable(emocause.reasons)"
     subprocess.run([sys.executable, "-c", program], check=True)

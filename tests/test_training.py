@@ -4,15 +4,15 @@ import pytest
 import torch
 
 from emocause.cdmrc import fitting as training
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import fit, score_reader
-from emocause.cdmrc.metrics import Score, Scores
 from emocause.cdmrc.pair_model import Unit
-from emocause.cdmrc.queries import Instance, Kind, Query
 from emocause.cdmrc.reader_store import categories_of, load_model, new_reader, save_model
 from emocause.cdmrc.settings import TrainingSettings
 from emocause.extractor import model_of
+from emocause.method.decoding import Decoder
+from emocause.method.metrics import Score, Scores
+from emocause.method.queries import Instance, Kind, Query
 from emocause.nn import trainer
 from emocause.nn.trainer import kept_epoch
 from study.cdmrc import configurations

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from emocause.cdmrc.metrics import Score
+from emocause.method.metrics import Score
 from study.harness.uncertainty import Estimate, over_splits, pooled_change, pooled_f1
 from study.harness.verdicts import FAILS, HOLDS, INCONCLUSIVE, verdict
 

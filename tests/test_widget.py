@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 import stand_in
-from emocause.display import upload as upload_module
-from emocause.display.demo import new_panel
+from emocause.widget import upload as upload_module
+from emocause.widget.demo import new_panel
 
 ANSWERS = "id,branch,text\na,North,The staff were lovely. I'm worried.\nb,South,Fine.\nc,West,\n"
 

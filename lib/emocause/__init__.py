@@ -7,16 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from emocause.display.demo import widget
     from emocause.errors import EmocauseError, ScriptWarning
     from emocause.evaluation import evaluate
     from emocause.explainer import Explainer, Explanation
     from emocause.extractor import Extractor
+    from emocause.reasons.summary import Reasons, reasons
+    from emocause.reasons.theme import Theme
     from emocause.result import Pair, Result
     from emocause.text.document import Clause, Finding, Span
-    from emocause.themes.summary import Reasons, reasons
-    from emocause.themes.theme import Theme
     from emocause.training import train
+    from emocause.widget.demo import widget
 
 __all__ = [
     "Clause",
@@ -46,16 +46,22 @@ _HOMES = {
     "Extractor": "extractor",
     "Finding": "text.document",
     "Pair": "result",
-    "Reasons": "themes.summary",
+    "Reasons": "reasons.summary",
     "Result": "result",
     "ScriptWarning": "errors",
     "Span": "text.document",
-    "Theme": "themes.theme",
+    "Theme": "reasons.theme",
     "evaluate": "evaluation",
-    "reasons": "themes.summary",
+    "reasons": "reasons.summary",
     "train": "training",
-    "widget": "display.demo",
+    "widget": "widget.demo",
 }
+
+# Two rooms share their names with public functions. Python binds a package's name when it is
+# first imported, so they are imported here, while still empty, and the names are freed.
+for _room in ("reasons", "widget"):
+    import_module(f"emocause.{_room}")
+    del globals()[_room]
 
 
 def __getattr__(name: str) -> Any:

@@ -13,8 +13,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from emocause.cdmrc.decoding import OFFERED_STRATEGIES
 from emocause.errors import EmocauseError
+from emocause.method.decoding import OFFERED_STRATEGIES
 from emocause.psan import DEFAULT_MODEL, MODELS
 from emocause.text.document import LANGUAGES
 
@@ -104,9 +104,9 @@ def _reasons(
     afresh: bool = False,
     **reading: Any,
 ) -> None:
-    from emocause.display.reasons_command import deliver, extracted_results, groups_in
     from emocause.files.gathering import opened
     from emocause.files.outputs import check_output
+    from emocause.reasons.command import deliver, extracted_results, groups_in
     from emocause.result import labelled_result
 
     if output:
@@ -167,7 +167,7 @@ def _evaluate(**options: Any) -> None:
 
 
 def _demo(**options: Any) -> None:
-    from emocause.display.demo import serve
+    from emocause.widget.demo import serve
 
     serve(**options)
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from emocause.cdmrc.decoding import Strategy
-from emocause.cdmrc.metrics import Score, Scores, score_pairs
 from emocause.errors import EmocauseError
-from emocause.everyday.span_scores import SpanScores, score_findings
 from emocause.files.inputs import InputFile, as_labels
 from emocause.files.predictions import Predictions, predicted_documents
 from emocause.files.rows import Row
+from emocause.method.decoding import Strategy
+from emocause.method.metrics import Score, Scores, score_pairs
+from emocause.spans.scores import SpanScores, score_findings
 from emocause.text.document import Document
 
 if TYPE_CHECKING:

@@ -11,12 +11,14 @@ from emocause.files.inputs import Row, chunks
 from emocause.paths import ASSETS
 from emocause.psan import DEFAULT_MODEL, MODELS
 from emocause.psan.detector import THRESHOLD, Detector, Verdict
-from emocause.psan.detector_store import load_detector
+from emocause.psan.drawing import explained
 from emocause.psan.message import Message
 from emocause.psan.parsing import parsed, parser
+from emocause.psan.store import load_detector
 from emocause.psan.units import passages, units_of, unparsed
 from emocause.text.build import build_document
 from emocause.text.document import Clause, Document
+from emocause.text.highlight import framed
 from emocause.text.script import warn_of_wrong_script
 
 SHIPPED_DETECTORS = ASSETS / "detectors"
@@ -29,7 +31,7 @@ class Explanation:
     text: str
     causal: bool
     score: float  # a probability
-    clause: Clause | None  # the most explanatory, even if not `causal`; None without any words
+    clause: Clause | None  # the most explanatory; None unless the message is causal
     _shares: dict[Clause, float] = field(default_factory=dict, repr=False, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -42,10 +44,7 @@ class Explanation:
         }
 
     def _repr_html_(self) -> str:
-        from emocause.display.explanation import explained
-        from emocause.display.highlight import framed
-
-        return framed(explained(self))
+        return framed(explained(self.text, self.score, self.clause, self._shares))
 
 
 class Explainer:
@@ -119,8 +118,9 @@ def _explanation(
     message, verdict = max(judged, key=lambda each: each[1].score)
     clauses = [units[unit.index] for unit in message.units]
     shares = dict(zip(clauses, verdict.shares, strict=True))
+    causal = verdict.score > THRESHOLD
     return Explanation(
-        text, verdict.score > THRESHOLD, verdict.score, clauses[verdict.unit], shares
+        text, causal, verdict.score, clauses[verdict.unit] if causal else None, shares
     )
 
 

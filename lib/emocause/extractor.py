@@ -6,21 +6,21 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from emocause.cdmrc.decoding import Decoder, Strategy
 from emocause.cdmrc.one_pass import OnePassReader
-from emocause.cdmrc.queries import Style
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.reader_store import load_model
 from emocause.errors import EmocauseError, ScriptWarning
-from emocause.everyday.span_model import SpanModel
-from emocause.everyday.span_store import KIND, load_span_model
 from emocause.files.inputs import CHUNK_CHARACTERS, Row, chunks, load_samples
+from emocause.method.decoding import Decoder, Strategy
+from emocause.method.queries import Style
 from emocause.nn.devices import choose_device
 from emocause.nn.saving import read_description
 from emocause.paths import ASSETS
 from emocause.result import Result
+from emocause.spans.model import SpanModel
+from emocause.spans.store import KIND, load_span_model
 from emocause.text.build import build_document
 from emocause.text.document import CATEGORIES, LANGUAGES, Document, Language
 from emocause.text.languages import PROFILES
@@ -99,23 +99,35 @@ class Extractor:
         self,
         text: str | Sequence[str],
         *,
+        question: str | None = None,
         strategy: Strategy | None = None,
         threshold: float | None = None,
     ) -> Result:
         """A string is cut into clauses; a list is one document that is already cut."""
-        return self.extract_many([text], strategy=strategy, threshold=threshold)[0]
+        return self.extract_many([text], question=question, strategy=strategy, threshold=threshold)[
+            0
+        ]
 
     def extract_many(
         self,
         texts: Iterable[str | Sequence[str]],
         *,
+        question: str | Iterable[str | None] | None = None,
         strategy: Strategy | None = None,
         threshold: float | None = None,
         progress: bool = False,
     ) -> list[Result]:
-        """`extract` for each item, batched and in order."""
+        """`extract` for each item, batched and in order. Give one question, or one for each."""
         check_many(texts, "extract")
-        documents = [_document(str(number), text) for number, text in enumerate(texts)]
+        given = list(texts)
+        one = question is None or isinstance(question, str)
+        questions = [question] * len(given) if one else list(cast(Iterable[str], question))
+        if len(questions) != len(given):
+            raise EmocauseError(
+                f"there are {len(given)} texts and {len(questions)} questions; give one question, "
+                "or one for each text"
+            )
+        documents = [_document(str(at), text, questions[at]) for at, text in enumerate(given)]
         return document_results(self, documents, strategy, threshold, progress)
 
 
@@ -151,7 +163,16 @@ def document_results(
         warnings.warn(doubt, ScriptWarning, stacklevel=3)
     read = zip(documents, model.predict(documents, progress), doubts, strict=True)
     undecoded = (
-        Result(x.text, list(x.clauses), [], found, decoder, model=extractor._name, warning=doubt)
+        Result(
+            x.text,
+            list(x.clauses),
+            [],
+            found,
+            decoder,
+            model=extractor._name,
+            warning=doubt,
+            question=x.question,
+        )
         for x, found, doubt in read
     )
     return [each.decode(strategy=strategy, threshold=threshold) for each in undecoded]
@@ -170,7 +191,10 @@ def _results_by_script(
         chosen = [each for each, its in zip(documents, scripts, strict=True) if its == script]
         if script is None:
             warnings.warn(f"some text is {UNREAD}", ScriptWarning, stacklevel=4)
-            made = [Result(x.text, list(x.clauses), [], warning=UNREAD) for x in chosen]
+            made = [
+                Result(x.text, list(x.clauses), [], warning=UNREAD, question=x.question)
+                for x in chosen
+            ]
         else:
             made = document_results(models.extractor(script), chosen, strategy, threshold, progress)
         results[script] = iter(made)
@@ -227,11 +251,13 @@ def _opened(folder: Path, float32: bool, device: str | None) -> tuple[Reader | S
     return model, decoder
 
 
-def _document(id: str, text: object) -> Document:
+def _document(id: str, text: object, question: object) -> Document:
+    if not (question is None or isinstance(question, str)):
+        raise EmocauseError(f"the question of document {id} must be a string or None: {question!r}")
     if isinstance(text, str):
-        return build_document(id, text)
+        return build_document(id, text, question=question)
     if isinstance(text, list | tuple) and all(isinstance(clause, str) for clause in text):
-        return build_document(id, None, text)
+        return build_document(id, None, text, question)
     raise EmocauseError(
         f"document {id} must be a string or a list of strings, not {str(text)[:40]} "
         f"({type(text).__name__}); for a missing text, pass ''"

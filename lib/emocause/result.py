@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from emocause.cdmrc.decoding import Decoder, Prediction, Strategy
-from emocause.everyday.findings import decoded_findings
+from emocause.method.decoding import Decoder, Prediction, Strategy
+from emocause.spans.findings import decoded_findings
 from emocause.text.document import Clause, Document, Finding, clause_pair, in_reading_order
+from emocause.text.highlight import standalone
 
 if TYPE_CHECKING:
     import pandas
@@ -37,6 +38,7 @@ class Result:
     model: str | None = None  # the name or folder of the model that read it, if one did
     threshold: float | None = None  # the one that chose its findings, if any did
     warning: str | None = None  # why the text was not read, or may have been misread
+    question: str | None = None  # what the text answers, if that was given
 
     def decode(
         self, *, strategy: Strategy | None = None, threshold: float | None = None
@@ -81,6 +83,7 @@ class Result:
         }
         return {
             "text": self.text,
+            **({"question": self.question} if self.question else {}),
             "clauses": [asdict(clause) for clause in self.clauses],
             **labels,
             # They show later which of the two lists has been corrected.
@@ -105,9 +108,7 @@ class Result:
         return f"Result({len(self.clauses)} clauses, pairs={self.pairs!r})"
 
     def _repr_html_(self) -> str:
-        from emocause.display.highlight import standalone
-
-        return standalone(self)
+        return standalone(self.text, self.findings, self.warning)
 
 
 def checksum(labels: list[Any]) -> int:
@@ -138,5 +139,5 @@ def with_findings(result: Result, findings: Iterable[Finding]) -> Result:
 
 def labelled_result(document: Document) -> Result:
     """A labelled or corrected document, in the shape that a model gives."""
-    empty = Result(document.text, list(document.clauses), [])
+    empty = Result(document.text, list(document.clauses), [], question=document.question)
     return with_findings(empty, document.labelled_findings())

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.fitting import fit
 from emocause.cdmrc.passages import training_spans
 from emocause.cdmrc.reader import Reader
@@ -21,21 +20,22 @@ from emocause.cdmrc.reader_store import (
 from emocause.cdmrc.recipes import RECIPES
 from emocause.cdmrc.settings import TrainingSettings
 from emocause.errors import EmocauseError
-from emocause.everyday.excerpts import excerpts
-from emocause.everyday.span_fitting import USUAL_DECODER, SpanSchedule, fit_spans
-from emocause.everyday.span_model import SpanModel
-from emocause.everyday.span_store import (
+from emocause.extractor import Extractor, decoder_of, model_of
+from emocause.files.inputs import read_labelled
+from emocause.method.decoding import Decoder
+from emocause.nn.encoder import Encoder
+from emocause.nn.saving import DESCRIPTION
+from emocause.nn.trainer import kept_epoch
+from emocause.paths import check_writable
+from emocause.spans.excerpts import excerpts
+from emocause.spans.fitting import USUAL_DECODER, SpanSchedule, fit_spans
+from emocause.spans.model import SpanModel
+from emocause.spans.store import (
     continued_span_model,
     default_span_settings,
     new_span_model,
     save_span_model,
 )
-from emocause.extractor import Extractor, decoder_of, model_of
-from emocause.files.inputs import read_labelled
-from emocause.nn.encoder import Encoder
-from emocause.nn.saving import DESCRIPTION
-from emocause.nn.trainer import kept_epoch
-from emocause.paths import check_writable
 from emocause.text.document import CATEGORIES, LANGUAGES, Document, Language
 from emocause.text.holding_out import set_aside
 from emocause.text.script import warn_of_wrong_script

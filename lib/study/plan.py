@@ -27,11 +27,11 @@ from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, on_every_split
 from study.cdmrc.scaling import LongText
 from study.cdmrc.shipped import run_without_additions, shipped_run
-from study.everyday.everyday_plan import ADAPTATIONS, everyday_jobs
+from study.everyday.plan import ADAPTATIONS, everyday_jobs
 from study.everyday.readings import HeldOutReading
 from study.harness.records import Job
 from study.psan.comparisons import reproduction_jobs, shipped_jobs
-from study.reasons.theme_tables import THEME_JOBS
+from study.reasons.tables import THEME_JOBS
 from study.researchers.toy import ToyRun
 from study.speed.against_paper import Fidelity, Timing
 from study.speed.first_result import FirstResult

@@ -7,11 +7,11 @@ import torch
 from torch import nn
 from torch.nn.utils.rnn import pad_sequence
 
-from emocause.cdmrc.losses import Answers
 from emocause.cdmrc.passages import Clauses
-from emocause.cdmrc.queries import Query, query_text
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.losses import Answers
+from emocause.method.queries import Query, query_text
 from emocause.nn.encoder import EncoderInput
 from emocause.nn.layers import WIDTH, AttentionPool, BiLSTM, owners_of, padding_mask
 from emocause.text.normalise import normalise

@@ -10,14 +10,14 @@ import torch
 from torch import Tensor
 
 from emocause.cdmrc.adversarial import backward_with_adversary
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import TrainingText, training_examples
-from emocause.cdmrc.losses import l2_penalty
-from emocause.cdmrc.metrics import Scores, score_documents
 from emocause.cdmrc.pair_model import PairModel, Unit
 from emocause.cdmrc.passages import Clauses, planned_passages
-from emocause.cdmrc.queries import training_instances
 from emocause.cdmrc.settings import TrainingSettings
+from emocause.method.decoding import Decoder
+from emocause.method.losses import l2_penalty
+from emocause.method.metrics import Scores, score_documents
+from emocause.method.queries import training_instances
 from emocause.nn.batching import like_with_like
 from emocause.nn.trainer import Epoch, Trainer, warm_up_then_decay
 from emocause.text.document import Document

@@ -8,12 +8,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from emocause.cdmrc.clause_vectors import ClauseVectors, Encoded, encode, encode_batch
-from emocause.cdmrc.losses import Answers
 from emocause.cdmrc.pair_model import Unit
 from emocause.cdmrc.passages import Clauses
-from emocause.cdmrc.queries import Kind, Query, query_text
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.losses import Answers
+from emocause.method.queries import Kind, Query, query_text
 from emocause.nn.layers import WIDTH, BiLSTM, padding_mask
 
 MAX_OFFSET = 8

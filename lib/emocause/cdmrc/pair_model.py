@@ -10,11 +10,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from emocause.cdmrc.decoding import Prediction
 from emocause.cdmrc.keywords import Keywords
 from emocause.cdmrc.passages import Clauses, predict_documents
-from emocause.cdmrc.queries import Instance
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.decoding import Prediction
+from emocause.method.queries import Instance
 from emocause.nn.encoder import Encoder
 from emocause.text.document import Document, Language
 from emocause.text.normalise import as_prose

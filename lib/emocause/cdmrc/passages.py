@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from emocause.cdmrc.decoding import Candidate, Prediction
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.decoding import Candidate, Prediction
 from emocause.nn.batching import map_batches, windows
 from emocause.text.document import Document
 from emocause.text.line_breaks import paragraph_starts

@@ -8,12 +8,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from emocause.cdmrc.decoding import Candidate, Prediction
-from emocause.cdmrc.losses import Answers, answer_losses, category_loss
 from emocause.cdmrc.pair_model import FLOOR, PairModel, Unit
 from emocause.cdmrc.passages import Clauses
-from emocause.cdmrc.queries import TURNS, Kind, Query, each_direction
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.decoding import Candidate, Prediction
+from emocause.method.losses import Answers, answer_losses, category_loss
+from emocause.method.queries import TURNS, Kind, Query, each_direction
 from emocause.nn.layers import WIDTH
 
 _Replies = dict[Query, tuple[list[float], list[int]]]  # per clause: probability, category

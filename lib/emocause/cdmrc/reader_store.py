@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import torch
 
 from emocause.cdmrc.cross import CrossReader
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.keywords import Keywords
 from emocause.cdmrc.one_pass import OnePassReader
 from emocause.cdmrc.pair_model import PairModel
 from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import ModelSettings
+from emocause.method.decoding import Decoder
 from emocause.nn.devices import choose_device
 from emocause.nn.layers import with_category_rows
 from emocause.nn.saving import read_description, read_weights, refusing_damage, save_folder

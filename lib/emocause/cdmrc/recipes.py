@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
+from emocause.method.decoding import Decoder
 from emocause.text.document import Language
 from emocause.text.languages import PROFILES
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from emocause.cdmrc.queries import Directions, Style
+from emocause.method.queries import Directions, Style
 from emocause.text.document import Language
 
 

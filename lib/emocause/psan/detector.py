@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from emocause.nn.batching import map_batches
 from emocause.nn.encoder import TOKENS_PER_BATCH
-from emocause.psan.detector_settings import DetectorSettings
 from emocause.psan.message import Message
+from emocause.psan.settings import DetectorSettings
 from emocause.psan.words import ContextualWords, StaticWords
 
 THRESHOLD = 0.5

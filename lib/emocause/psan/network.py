@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from emocause.nn.layers import BiLSTM
 from emocause.psan.detector import Detector, Layout, Output
-from emocause.psan.detector_settings import DetectorSettings
+from emocause.psan.settings import DetectorSettings
 
 HEADS = 2
 

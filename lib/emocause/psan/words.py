@@ -13,8 +13,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from emocause.nn.encoder import Encoder
 from emocause.nn.layers import owners_of
-from emocause.psan.detector_settings import DetectorSettings
 from emocause.psan.message import Message
+from emocause.psan.settings import DetectorSettings
 from emocause.psan.static_vectors import Glove, ReducedTable
 
 Found = TypeVar("Found")

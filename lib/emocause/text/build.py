@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from emocause.errors import EmocauseError
@@ -10,16 +11,20 @@ from emocause.text.document import Clause, Document, check_size
 from emocause.text.segment import segment
 
 
-def build_document(id: str, text: str | None, clauses: Sequence[str] | None = None) -> Document:
+def build_document(
+    id: str, text: str | None, clauses: Sequence[str] | None = None, question: str | None = None
+) -> Document:
     """Text alone is cut into clauses; clauses alone are joined; given both, they must agree."""
     check_size(id, sum(map(len, clauses or ())) if text is None else len(text))
     try:
-        "".join([text or "", *(clauses or ())]).encode()
+        "".join([text or "", question or "", *(clauses or ())]).encode()
     except UnicodeEncodeError as error:
         raise EmocauseError(f"document {id!r} holds half of a surrogate pair") from error
+    question = " ".join((question or "").split()) or None
     if text is None:
-        return Document.from_clauses(id, clauses or ())
-    return Document(id, text, segment(text) if clauses is None else _locate(id, text, clauses))
+        return replace(Document.from_clauses(id, clauses or ()), question=question)
+    cut = segment(text) if clauses is None else _locate(id, text, clauses)
+    return Document(id, text, cut, question=question)
 
 
 def _locate(id: str, text: str, texts: Sequence[str]) -> tuple[Clause, ...]:

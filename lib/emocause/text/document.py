@@ -115,6 +115,7 @@ class Document:
     clauses: tuple[Clause, ...]
     labels: tuple[Label, ...] = ()
     findings: tuple[Finding, ...] | None = None  # None unless it is labelled by spans
+    question: str | None = None  # what the text answers: context, and never part of a span
 
     def __post_init__(self) -> None:
         check_size(self.id, len(self.text))

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from emocause.cdmrc.decoding import Decoder
-from emocause.cdmrc.queries import Direction, Style
+from emocause.method.decoding import Decoder
+from emocause.method.queries import Direction, Style
 from study.cdmrc.configurations import Configuration, one_pass, paper
 
 FULL = one_pass("zh")

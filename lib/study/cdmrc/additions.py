@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from emocause.cdmrc.decoding import Decoder
+from emocause.method.decoding import Decoder
 from emocause.text.document import Language
 from study.cdmrc import scored
 from study.cdmrc.configurations import Configuration, one_pass

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.recipes import RECIPES
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
+from emocause.method.decoding import Decoder
 from emocause.text.document import Language
 from emocause.text.languages import PROFILES
 

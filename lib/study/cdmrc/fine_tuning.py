@@ -6,8 +6,8 @@ from typing import Any
 
 from emocause.cdmrc.pair_model import PairModel
 from study.cdmrc import configurations, scored
-from study.cdmrc.audit.audited_runs import FilteredRun
 from study.cdmrc.audit.filters import FLAGS_FILE
+from study.cdmrc.audit.runs import FilteredRun
 from study.cdmrc.corpora import Split, load_ntusd, without_categories
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import TrainingRun

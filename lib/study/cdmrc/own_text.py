@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from emocause.cdmrc.examples import emotionless_runs
-from emocause.cdmrc.metrics import Score, score_pairs
 from emocause.cdmrc.pair_model import PairModel
 from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS, Extractor, model_of
+from emocause.method.metrics import Score, score_pairs
 from emocause.nn.saving import WEIGHTS
 from emocause.result import Result
 from emocause.text.document import Document, Language

@@ -11,15 +11,15 @@ from typing import Any, ClassVar
 
 import torch
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import encoded_once, fit
-from emocause.cdmrc.metrics import Scores
 from emocause.cdmrc.pair_model import PairModel
 from emocause.cdmrc.passages import Clauses
 from emocause.cdmrc.reader_store import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.files.inputs import load_samples, sample_file
+from emocause.method.decoding import Decoder
+from emocause.method.metrics import Scores
 from emocause.nn.encoder import Encoder
 from emocause.nn.trainer import Epoch, kept_epoch, seconds_spent
 from emocause.paths import atomically

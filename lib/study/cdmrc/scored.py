@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import astuple, dataclass, fields
 from typing import Any
 
-from emocause.cdmrc.decoding import Candidate, Decoder
 from emocause.cdmrc.keywords import phrases_in
-from emocause.cdmrc.metrics import Score, Scores
 from emocause.cdmrc.pair_model import PairModel
+from emocause.method.decoding import Candidate, Decoder
+from emocause.method.metrics import Score, Scores
 from emocause.text.document import Document
 
 DECIMALS = 4

@@ -7,8 +7,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from emocause.everyday.span_scores import score_findings
 from emocause.extractor import Extractor
+from emocause.spans.scores import score_findings
 from emocause.text.document import Language
 from emocause.text.languages import PROFILES
 from study.everyday.labels import label_hashes, labelled_texts

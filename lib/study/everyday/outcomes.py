@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from emocause.everyday.span_scores import SpanScores, score_findings, side, spans_match
+from emocause.spans.scores import SpanScores, score_findings, side, spans_match
 from emocause.text.document import Finding, Span
 from study.everyday.labels import LabelledText
 

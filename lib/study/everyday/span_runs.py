@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from emocause.cdmrc.decoding import Decoder
-from emocause.everyday.findings import decoded_findings
-from emocause.everyday.span_fitting import USUAL_DECODER, SpanSchedule, fit_spans
-from emocause.everyday.span_model import SpanModel, SpanSettings
-from emocause.everyday.span_store import (
+from emocause.method.decoding import Decoder
+from emocause.nn.saving import WEIGHTS, read_description
+from emocause.spans.findings import decoded_findings
+from emocause.spans.fitting import USUAL_DECODER, SpanSchedule, fit_spans
+from emocause.spans.model import SpanModel, SpanSettings
+from emocause.spans.store import (
     continued_span_model,
     default_span_settings,
     load_span_model,
     new_span_model,
     save_span_model,
 )
-from emocause.nn.saving import WEIGHTS, read_description
 from emocause.text.document import CATEGORIES, Document, Language
 from study.cdmrc.runs import file_hash, use_fast_products
 from study.cdmrc.shipped import model_folder

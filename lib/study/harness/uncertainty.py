@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import stats
 
-from emocause.cdmrc.metrics import Score
+from emocause.method.metrics import Score
 
 TEST_TO_TRAINING = 1 / 8  # every split is 8:1:1, the ten folds too once a ninth is set aside
 RESAMPLES = 2000

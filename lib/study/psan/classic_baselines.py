@@ -9,9 +9,9 @@ from scipy.special import expit
 from emocause.psan.detector import Verdict
 from study.harness.downloads import hashes_of
 from study.harness.records import Job, Outcome
-from study.psan.detector_runs import SEEDS, f1_by_part, predictions
-from study.psan.detector_training import counted
 from study.psan.message_corpora import FOLDED, Example, files_of, load_parts
+from study.psan.runs import SEEDS, f1_by_part, predictions
+from study.psan.training import counted
 
 Method = Literal["linear-svm", "rbf-svm", "forest"]
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from emocause.psan import MODELS
 from study.harness.records import Job
-from study.psan import detector_configurations as named
+from study.psan import configurations as named
 from study.psan.classic_baselines import Method, classic_runs
-from study.psan.detector_runs import five_runs
+from study.psan.runs import five_runs
 from study.psan.samples import SampleParses
 from study.psan.shipped_detectors import PARSER_FREE, CandidateRun, NewsSentences, RawMessages
 from study.psan.timing import EpochTimes

@@ -8,8 +8,8 @@ from emocause.psan.static_vectors import Glove
 from study.cdmrc.runs import file_hash
 from study.harness.records import COMMITTED_RUNS, load_record
 from study.harness.sweep import sweep
-from study.psan.detector_configurations import PSAN, DetectorConfiguration
-from study.psan.detector_runs import five_runs
+from study.psan.configurations import PSAN, DetectorConfiguration
+from study.psan.runs import five_runs
 
 
 def compare_with_glove(file: Path, folder: Path, workers: int) -> None:

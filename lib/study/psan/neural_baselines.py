@@ -8,8 +8,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from emocause.nn.layers import BiLSTM, padding_mask
 from emocause.psan.detector import Detector, Layout, Output
-from emocause.psan.detector_settings import DetectorSettings
 from emocause.psan.network import mean_over
+from emocause.psan.settings import DetectorSettings
 
 
 class HierarchicalLSTM(Detector):

@@ -8,14 +8,12 @@ from emocause.explainer import SHIPPED_DETECTORS, Explainer, shares_of
 from emocause.nn.saving import WEIGHTS
 from emocause.psan import DEFAULT_MODEL
 from emocause.psan.detector import Detector
-from emocause.psan.detector_settings import DetectorSettings
-from emocause.psan.detector_store import save_detector
+from emocause.psan.settings import DetectorSettings
+from emocause.psan.store import save_detector
 from study.cdmrc.runs import file_hash
 from study.harness.downloads import hashes_of
 from study.harness.records import COMMITTED_RUNS, Job, Outcome
-from study.psan.detector_configurations import PSAN, DetectorConfiguration
-from study.psan.detector_runs import DetectorRun, f1_by_part
-from study.psan.detector_training import Schedule
+from study.psan.configurations import PSAN, DetectorConfiguration
 from study.psan.message_corpora import (
     Labelled,
     Parts,
@@ -25,7 +23,9 @@ from study.psan.message_corpora import (
     most_overlapping,
     news_parts,
 )
+from study.psan.runs import DetectorRun, f1_by_part
 from study.psan.samples import MESSAGES, sample_messages
+from study.psan.training import Schedule
 
 RAW = "facebook-raw"
 
@@ -112,8 +112,9 @@ def _explained(explainer: Explainer, messages: list[Labelled]) -> dict[str, tupl
     rows = []
     found = explainer.explain_many([each.text for each in messages])
     for (_, causal, span), each in zip(messages, found, strict=True):
-        units = list(shares_of(each))
-        picked = units.index(each.clause) if each.clause else None
+        shares = shares_of(each)
+        units = list(shares)
+        picked = units.index(max(units, key=shares.__getitem__)) if units else None
         marked = most_overlapping(units, span) if span else None
         rows.append((round(each.score, 4), causal, len(units), picked, marked))
     names = ("score", "causal", "units", "picked", "marked")

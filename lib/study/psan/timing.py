@@ -8,10 +8,10 @@ import pandas as pd
 
 from study.harness.downloads import hashes_of
 from study.harness.records import Job, Outcome, load_record
-from study.psan.detector_configurations import BASELINES, PSAN
-from study.psan.detector_runs import DetectorRun
-from study.psan.detector_training import fit
+from study.psan.configurations import BASELINES, PSAN
 from study.psan.message_corpora import files_of, load_parts
+from study.psan.runs import DetectorRun
+from study.psan.training import fit
 
 LSTM = "Hierarchical LSTM"
 _TIMED = {"PSAN": PSAN, LSTM: BASELINES[LSTM]}

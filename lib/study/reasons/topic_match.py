@@ -12,10 +12,10 @@ import pandas as pd
 
 from emocause.extractor import SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS
+from emocause.reasons.clustering import CHOSEN, Closeness
+from emocause.reasons.embedding import embed
+from emocause.reasons.theme import Mention, find_themes, mentions_in
 from emocause.text.document import Finding, Span
-from emocause.themes.clustering import CHOSEN, Closeness
-from emocause.themes.embedding import embed
-from emocause.themes.theme import Mention, find_themes, mentions_in
 from study.cdmrc.runs import file_hash
 from study.everyday.sources import NHS_SURVEY, Part, part_by_hash, text_hash
 from study.harness.downloads import fetch, hashes_of

@@ -5,8 +5,8 @@ from operator import index
 
 import pandas as pd
 
-from emocause.cdmrc.metrics import Scores, score_pairs
 from emocause.errors import EmocauseError
+from emocause.method.metrics import Scores, score_pairs
 from emocause.text.document import Document
 from study.cdmrc.reports.systems import rates
 from study.harness.uncertainty import Estimate, over_splits

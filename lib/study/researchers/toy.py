@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from emocause.cdmrc.metrics import Score, Scores
+from emocause.method.metrics import Score, Scores
 from study.harness.downloads import hashes_of
 from study.harness.notebooks import sources
 from study.harness.records import Job, Outcome, load_record

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass
 from statistics import median
 from typing import Any, ClassVar, TypeVar
 
-from emocause.cdmrc.metrics import Score
 from emocause.extractor import CLAUSE_MODELS, Extractor
+from emocause.method.metrics import Score
 from emocause.result import Result
 from emocause.text.document import Document, Language
 from study.cdmrc.corpora import load_split
@@ -94,7 +94,7 @@ def _timed_in_turn(language: Language, scale: int) -> dict[str, list[float]]:
 
 def _widget_seconds(language: Language) -> list[float]:
     """From a press of the button until the views hold their new HTML."""
-    from emocause.display.demo import new_panel
+    from emocause.widget.demo import new_panel
 
     panel, seconds = new_panel(CLAUSE_MODELS[language]), []
     for document in documents_at(1, language):

@@ -9,9 +9,9 @@ import torch
 
 from emocause.cdmrc.cross import CrossReader, joined
 from emocause.cdmrc.one_pass import OnePassReader
-from emocause.cdmrc.queries import Query, training_instances
 from emocause.errors import EmocauseError
 from emocause.extractor import CLAUSE_MODELS, Extractor, model_of
+from emocause.method.queries import Query, training_instances
 from emocause.nn.encoder import Encoder, EncoderInput
 from emocause.text.build import build_document
 from emocause.text.document import Document, Language

@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, Literal
 
-from emocause.cdmrc.decoding import Candidate, Decoder
 from emocause.cdmrc.keywords import Keywords
 from emocause.cdmrc.pair_model import FLOOR
 from emocause.cdmrc.passages import Clauses
+from emocause.method.decoding import Candidate, Decoder
 from emocause.text.document import Document, Language
 from study.cdmrc import scored
 from study.cdmrc.baselines.base import scored_pair

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import pandas as pd
 from IPython.display import HTML
 
-from emocause.cdmrc.decoding import Candidate
-from emocause.display.highlight import LEGEND, escape, framed, highlighted, table
 from emocause.errors import EmocauseError
 from emocause.files.inputs import load_samples
-from emocause.result import Result
+from emocause.method.decoding import Candidate
 from emocause.text.document import Document, Finding, Language
+from emocause.text.highlight import LEGEND, escape, framed, highlighted, table
 from study.cdmrc.reports.systems import System
 from study.cdmrc.reports.variants import OURS
 from study.cdmrc.runs import SAMPLES
@@ -110,7 +109,7 @@ def case_html(case: Case, label_name: str) -> str:
         answer = ["right" if pairs == case.gold else "wrong", _written(pairs)]
         lines = ["<br>".join(map(escape, each)) for each in (names, answer)]
         cells = [f'<span style="white-space: nowrap">{each}</span>' for each in lines]
-        rows.append([*cells, highlighted(Result(text, clauses, [], findings=marked))])
+        rows.append([*cells, highlighted(text, marked)])
     return table(["From", "Pairs", "Text"], rows)
 
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from emocause.cdmrc.metrics import Score
 from emocause.extractor import CLAUSE_MODELS
+from emocause.method.metrics import Score
 from emocause.text.document import LANGUAGES
 from study.cdmrc.additions import improved_runs
 from study.cdmrc.own_text import THRESHOLDS, OwnTextChecks, ThresholdTrade

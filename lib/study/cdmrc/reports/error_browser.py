@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets as ui
 
-from emocause.display.highlight import escape, framed
 from emocause.errors import EmocauseError
+from emocause.text.highlight import escape, framed
 from study.cdmrc.baselines.neural_runs import COMPARED_ON
 from study.cdmrc.corpora import BENCHMARKS, load_corpus
 from study.cdmrc.reports.cases import case_html, case_of, with_legend

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from emocause.cdmrc.metrics import Score, Scores
+from emocause.method.metrics import Score, Scores
 from study.cdmrc import published, scored
-from study.cdmrc.audit.audited_runs import audit_key
+from study.cdmrc.audit.runs import audit_key
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.reports.systems import PAPER_RULE, System, loaded, rates

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from emocause.cdmrc.decoding import OFFERED_STRATEGIES, Decoder, Strategy
-from emocause.cdmrc.metrics import Score
+from emocause.method.decoding import OFFERED_STRATEGIES, Decoder, Strategy
+from emocause.method.metrics import Score
 from study.cdmrc import scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.fine_tuning import OneSplitRun

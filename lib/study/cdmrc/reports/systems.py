@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from emocause.cdmrc.decoding import Decoder, Strategy
-from emocause.cdmrc.metrics import Scores
+from emocause.method.decoding import Decoder, Strategy
+from emocause.method.metrics import Scores
 from study.cdmrc import scored
 from study.cdmrc.ablations import at_paper_settings
 from study.cdmrc.baselines.rules import RuleRuns

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cache
 
-from emocause.cdmrc.decoding import Decoder
 from emocause.cdmrc.reader_store import new_reader
+from emocause.method.decoding import Decoder
 from study.cdmrc import ablations, published
 from study.cdmrc.baselines.neural_runs import baseline_runs
 from study.cdmrc.baselines.rules import RuleRuns

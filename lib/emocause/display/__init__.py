@@ -1,1 +1,0 @@
-"""Internal: highlighted text, the report and the widget."""

@@ -1,0 +1,1 @@
+"""The method that both kinds of model share: queries, losses, decoding and scores."""

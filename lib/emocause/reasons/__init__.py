@@ -1,0 +1,1 @@
+"""Top reasons: themes, their counts and tests of difference, and the report."""

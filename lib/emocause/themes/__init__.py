@@ -1,1 +1,0 @@
-"""Causes grouped by meaning. No module here is `emocause.reasons`, which is the function."""
