@@ -7,7 +7,7 @@ from typing import get_args
 from emocause.errors import EmocauseError
 from emocause.text.document import LANGUAGES
 from study.cdmrc import ablations, additions, configurations
-from study.cdmrc.audit import audited_runs as audit
+from study.cdmrc.audit import runs as audit
 from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
 from study.cdmrc.baselines.neural_runs import COMPARED_ON, METHODS, baseline_runs, trials
 from study.cdmrc.baselines.rules import RuleName, RuleRuns
