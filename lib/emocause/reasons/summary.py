@@ -4,19 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, fields, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from emocause.errors import EmocauseError
-from emocause.reasons import embedding
+from emocause.reasons.grouping import find_themes
 from emocause.reasons.groups import Share, compare, group_names
 from emocause.reasons.theme import (
     COMPLAINT,
     PRAISE,
     Theme,
     by_category,
-    find_themes,
     length_in_words,
     mentions_in,
 )
@@ -167,8 +166,7 @@ def _without_themes(results: Iterable[Result], by: Iterable[Any] | None) -> Reas
 
 
 def _with_themes(found: Reasons, progress: bool) -> Reasons:
-    embed = partial(embedding.embed, progress=progress)
-    themes, rest = find_themes(mentions_in(found.results), embed)
+    themes, rest = find_themes(found.results, progress=progress)
     return replace(found, themes=themes, rest=rest)
 
 

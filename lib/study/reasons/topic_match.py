@@ -12,9 +12,9 @@ import pandas as pd
 
 from emocause.extractor import SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS
-from emocause.reasons.clustering import CHOSEN, Closeness
+from emocause.reasons.clustering import CHOSEN, NO_CLUSTER, Closeness, cluster
 from emocause.reasons.embedding import embed
-from emocause.reasons.theme import Mention, find_themes, mentions_in
+from emocause.reasons.theme import Mention, mentions_in
 from emocause.text.document import Finding, Span
 from study.cdmrc.runs import file_hash
 from study.everyday.sources import NHS_SURVEY, Part, part_by_hash, text_hash
@@ -69,8 +69,10 @@ class TopicMatch(Job):
         embedded = cache(embed)
 
         def themes(closeness: Closeness) -> list[list[int]]:
-            found, _ = find_themes(mentions, lambda phrases: embedded(tuple(phrases)), closeness)
-            return [theme.documents for theme in found]
+            places = np.array([at for at, each in mentions if each.cause])
+            phrases = tuple(each.cause.text for _, each in mentions if each.cause)
+            found, _ = cluster(embedded(phrases), np.ones(len(phrases), int), 3, closeness)
+            return [places[found == each].tolist() for each in set(found) - {NO_CLUSTER}]
 
         tried = []
         if self.part == "development":
