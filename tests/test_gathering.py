@@ -65,7 +65,7 @@ def test_a_mixture_of_findings_and_raw_texts_is_neither(save):
         ("id,text\r\n1,Sad\r\n", {}, ["Sad"]),
         ("text\nSad, very\nGlad\n", {}, ["Sad, very", "Glad"]),
         ("id\ttext\n1\tSad\n", {}, ["Sad"]),
-        ("id;said\n1;Sad\n", {"text_column": "said"}, ["Sad"]),
+        ("id;said\n1;Sad\n", {"text_columns": ["said"]}, ["Sad"]),
     ],
 )
 def test_standard_input(monkeypatch, content, options, texts):

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
@@ -22,11 +23,12 @@ _MODEL_HELP = "en, zh, auto (by each text's script), en-novels, zh-news, or a sa
 _FILE_HELP = (
     ".csv, .tsv, .xlsx, .jsonl, .json, .txt or .md; a folder of texts; - for standard input"
 )
+_COLUMNS: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMN"}
 _LABELLED_HELP = "corrected output (.xlsx, .csv, .jsonl), or the field's text format (.txt)"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(_parser().parse_args(arguments))
+    options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Being killed unwinds the stack as Ctrl-C does, which removes scratch files.
@@ -35,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings():
             said: set[str] = set()
             warnings.showwarning = lambda message, *_: _say_once(str(message), said)
-            options.pop("command")(**options)
+            vars(options).pop("command")(options)
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (EmocauseError, OSError) as error:
@@ -57,34 +59,24 @@ def _say_once(message: str, said: set[str]) -> None:
         tqdm.write(f"emocause: warning: {message}", sys.stderr)
 
 
-def _extract(
-    files: list[Path],
-    model: str,
-    output: Path | None,
-    strategy: Any,
-    threshold: Any,
-    float32: bool,
-    device: str | None,
-    **reading: Any,
-) -> None:
+def _extract(arguments: Namespace) -> None:
     from tqdm import tqdm
 
-    from emocause.files.gathering import opened
+    from emocause.files.gathering import opened_by
     from emocause.files.outputs import check_output, write_file, write_json_lines
 
-    if output and output.suffix.lower() == ".html":
-        return _reasons(
-            files, model, output, strategy, threshold, float32, device, None, True, **reading
-        )
-    if output:
-        check_output(output, files)
-    with opened(files, **reading) as source:
+    if output := arguments.output:
+        if output.suffix.lower() == ".html":
+            return _reasons(arguments)
+        check_output(output, arguments.files)
+    with opened_by(arguments) as source:
         count, columns = source.survey()
 
         from emocause.extractor import Extractor, stream_results
 
-        extractor = Extractor.load(model, float32=float32, device=device)
-        stream = stream_results(extractor, source.rows(), strategy, threshold)
+        model = arguments.model or "auto"
+        extractor = Extractor.load(model, float32=arguments.float32, device=arguments.device)
+        stream = stream_results(extractor, source.rows(), arguments.strategy, arguments.threshold)
         with tqdm(stream, "extracting", count, unit="document") as extracted:
             if not output:
                 write_json_lines(sys.stdout, extracted)
@@ -92,84 +84,57 @@ def _extract(
                 write_file(output, extracted, columns)
 
 
-def _reasons(
-    files: list[Path],
-    model: str | None,
-    output: Path | None,
-    strategy: Any,
-    threshold: Any,
-    float32: bool,
-    device: str | None,
-    by: str | None,
-    afresh: bool = False,
-    **reading: Any,
-) -> None:
-    from emocause.files.gathering import opened
-    from emocause.files.outputs import check_output
-    from emocause.reasons.command import deliver, extracted_results, groups_in
-    from emocause.result import labelled_result
+def _reasons(arguments: Namespace) -> None:
+    from emocause.reasons.command import run
 
-    if output:
-        check_output(output, files, (".html", ".csv", ".xlsx"))
-    with opened(files, **reading) as source:
-        corrected = not afresh and source.has_labels()
-        rows = source.labelled_rows() if corrected else list(source.rows())
-    groups = None if by is None else groups_in(rows, by)
-    if not corrected:
-        choices = model or "auto", strategy, threshold, float32, device
-        results = extracted_results(rows, *choices)
-    else:
-        results = [labelled_result(row.document) for row in rows]
-        if (model, strategy, threshold) != (None, None, None):
-            unused = "--model, --strategy and --threshold are not used"
-            warnings.warn(f"{source.title} already holds findings, so {unused}", stacklevel=1)
-    deliver(rows, results, groups, output, source.title, by)
+    run(arguments)
 
 
-def _explain(files: list[Path], model: str, device: str | None, **reading: Any) -> None:
+def _explain(arguments: Namespace) -> None:
     from tqdm import tqdm
 
-    from emocause.files.gathering import opened
+    from emocause.files.gathering import opened_by
     from emocause.files.outputs import write_json_lines
 
-    with opened(files, **reading) as source:
+    with opened_by(arguments) as source:
         count, _ = source.survey()
 
         from emocause.explainer import Explainer, stream_explanations
 
-        stream = stream_explanations(Explainer.load(model, device=device), source.rows())
+        explainer = Explainer.load(arguments.model, device=arguments.device)
+        stream = stream_explanations(explainer, source.rows())
         with tqdm(stream, "explaining", count, unit="message") as explained:
             write_json_lines(sys.stdout, explained)
 
 
-def _train(**options: Any) -> None:
+def _train(arguments: Namespace) -> None:
     from emocause.nn.saving import DESCRIPTION
     from emocause.training import train
 
-    train(**options)
-    about = json.loads((options["output"].expanduser() / DESCRIPTION).read_bytes())["training"]
+    train(**vars(arguments))
+    about = json.loads((arguments.output.expanduser() / DESCRIPTION).read_bytes())["training"]
     chosen = about["history"][about["chosen_epoch"] - 1]
     print(
-        f"Saved epoch {chosen['number']} in {options['output']}: {about['development_measure']} "
+        f"Saved epoch {chosen['number']} in {arguments.output}: {about['development_measure']} "
         f"{chosen['development_f1']:.3f} on {len(about['development_ids'])} development documents"
     )
 
 
-def _evaluate(**options: Any) -> None:
+def _evaluate(arguments: Namespace) -> None:
     from emocause.evaluation import evaluate
 
     report = {
         name: {rate: round(getattr(score, rate), 4) for rate in ("precision", "recall", "f1")}
         | asdict(score)
-        for name, score in vars(evaluate(**options, progress=True)).items()
+        for name, score in vars(evaluate(**vars(arguments), progress=True)).items()
     }
     print(json.dumps(report, indent=2))
 
 
-def _demo(**options: Any) -> None:
+def _demo(arguments: Namespace) -> None:
     from emocause.widget.demo import serve
 
-    serve(**options)
+    serve(**vars(arguments))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -195,10 +160,13 @@ def _parser() -> argparse.ArgumentParser:
                 help="the first row is data, and --text-column is a number; "
                 "a text file has a text to a line",
             )
+            sub.add_argument(
+                "--text-column", **_COLUMNS, dest="text_columns", help="repeatable; default: text"
+            )
         elif file_help:
             sub.add_argument("file", type=Path, metavar="FILE", help=file_help)
-        if file_help:
             sub.add_argument("--text-column", default="text", metavar="NAME", help="default: text")
+        if file_help:
             sub.add_argument("--encoding", default="utf-8", help="such as gbk; default: utf-8")
             sub.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
         return sub
@@ -217,6 +185,18 @@ def _parser() -> argparse.ArgumentParser:
         several=True,
     )
     reasons.add_argument("--by", metavar="COLUMN", help="compare the groups in this column")
+    reasons.add_argument("--date", metavar="COLUMN", help="follow the themes over these dates")
+    reasons.add_argument("--rating", metavar="COLUMN", help="set the themes beside these ratings")
+    reasons.add_argument("--themes", type=Path, metavar="FILE", help="count these saved themes")
+    reasons.add_argument("--show", **_COLUMNS, help="a further column for the page; repeatable")
+    extract.set_defaults(by=None, date=None, rating=None, themes=None, show=[])  # for its report
+    for sub in (extract, reasons):
+        sub.add_argument(
+            "--question",
+            action="append",
+            help="what the texts answer, or a column of questions; default: a heading that asks",
+        )
+        sub.add_argument("--afresh", action="store_true", help="ignore the findings in the file")
     reasons.add_argument(
         "--output",
         type=Path,
@@ -232,6 +212,7 @@ def _parser() -> argparse.ArgumentParser:
         default=DEFAULT_MODEL,
         help=f"psan needs spaCy's parser; default: {DEFAULT_MODEL}",
     )
+    explain.set_defaults(question=None)
     train = command(_train, "train a model on your own labels", _LABELLED_HELP)
     train.add_argument("--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
     train.add_argument("--language", choices=LANGUAGES, help="needed unless --start-from is given")
@@ -249,8 +230,8 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "--predictions", type=Path, metavar="OTHER", help="score this output, in place of a model"
     )
-    for sub, model in ((extract, "auto"), (reasons, None), (evaluate, None)):
-        sub.add_argument("--model", default=model, help=f"{_MODEL_HELP}; default: auto")
+    for sub in (extract, reasons, evaluate):
+        sub.add_argument("--model", help=f"{_MODEL_HELP}; default: auto")
         sub.add_argument("--strategy", choices=OFFERED_STRATEGIES, help="default: mean")
         sub.add_argument("--threshold", type=float, help="0 to 1; higher gives fewer findings")
         sub.add_argument("--float32", action="store_true", help="no int8 or float16; slower")

@@ -12,12 +12,13 @@ from emocause.errors import EmocauseError
 from emocause.files.sheets import (
     HEADER_WITHIN,
     Cells,
+    Headings,
     Sheet,
     TextColumnOf,
     find_header,
     headed_sheet,
     headless_sheet,
-    likely_header,
+    likely_headings,
     no_header,
 )
 from emocause.text.document import MAX_CHARACTERS
@@ -64,8 +65,8 @@ class DelimitedFile:
         delimiter = self._likely_delimiter()
         return headless_sheet(self._tops[delimiter], self._rows(delimiter, 0), column, "line")
 
-    def likely_columns(self) -> list[str]:
-        return likely_header(self._tops[self._likely_delimiter()])
+    def likely_headings(self) -> Headings:
+        return likely_headings(self._tops[self._likely_delimiter()])
 
     def _top(self, delimiter: str) -> list[Cells]:
         reader = csv.reader(self._head, delimiter=delimiter, skipinitialspace=True)

@@ -59,7 +59,7 @@ def table_rows(
     extracted: Iterable[tuple[Row, "Result"]], other_columns: Sequence[str]
 ) -> Iterator[list[Any]]:
     for number, (row, result) in enumerate(extracted, 1):
-        others = [row.other_columns.get(name) for name in other_columns]
+        others = list(map(row.cells.get, other_columns))
         of_text = {
             "warning": result.warning or row.warning,
             "checked": "yes" if row.checked else None,

@@ -16,9 +16,10 @@ from emocause.files.delimited import DelimitedFile
 from emocause.files.ecpe_format import looks_like_ecpe, parse_ecpe
 from emocause.files.finding_table import has_label_columns
 from emocause.files.json_format import has_json_labels, json_records, json_row
+from emocause.files.questions import with_question
 from emocause.files.rows import Row as Row
 from emocause.files.rows import column_key
-from emocause.files.sheets import Sheet, same_name
+from emocause.files.sheets import Headings, Sheet, same_name
 from emocause.files.table_texts import table_texts
 from emocause.paths import ASSETS
 from emocause.text.build import build_document
@@ -35,6 +36,15 @@ _SAVE_AS = {
     **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "an Excel Workbook (.xlsx) or as CSV"),
     **dict.fromkeys((".docx", ".doc", ".odt", ".rtf", ".pages"), "Plain Text (.txt), in UTF-8"),
 }
+# Those that Windows writes, by where it is used. Each reads all of its narrower kin, such as gbk.
+ENCODINGS = {
+    "cp1252": "Western",
+    "gb18030": "simplified Chinese",
+    "cp950": "traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "cp1251": "Cyrillic",
+}
 # Rows are read ahead this far: enough to batch well, and little enough to stream.
 CHUNK_CHARACTERS, _CHUNK_ROWS = 20_000, 256
 
@@ -47,6 +57,7 @@ class InputFile:
     sheet: str | None = None
     header: bool = True
     name: str | None = None  # what messages call it, if not by its own name
+    question: str | None = None  # its words, or the name of a column of questions
 
     def rows(self, first_number: int = 1) -> Iterator[Row]:
         """The documents one at a time, in order, without any labels."""
@@ -56,7 +67,7 @@ class InputFile:
             elif self._is_table:
                 yield from self._table_rows(first_number)
             else:
-                yield from self._prose_rows(first_number)
+                yield from map(self._asked, self._prose_rows(first_number))
 
     def has_labels(self) -> bool:
         """Whether it is our own output or another labelled file, and not just texts."""
@@ -65,7 +76,7 @@ class InputFile:
                 with self._open() as file:
                     first = islice(json_records(file, self.text_column), 1)
                     return any(has_json_labels(values) for _, values in first)
-            return has_label_columns(self._columns()) if self._is_table else self._is_ecpe()
+            return has_label_columns(self._headings()) if self._is_table else self._is_ecpe()
 
     def labelled_rows(self, known: Mapping[str, Document] | None = None) -> list[Row]:
         """With any corrections applied. Documents that are `known` by id need no text here."""
@@ -82,7 +93,9 @@ class InputFile:
                         "'emocause extract' writes; or emotion_index or emotion_text, with "
                         "cause_index or cause_text"
                     )
-                return [corrected_row(text) for text in table_texts(sheet, known or {})]
+                return [
+                    self._asked(corrected_row(each)) for each in table_texts(sheet, known or {})
+                ]
 
     def labelled(self) -> list[Document]:
         return [row.document for row in self.labelled_rows()]
@@ -93,17 +106,23 @@ class InputFile:
 
     def columns(self) -> list[str]:
         """To choose the text column from, so `text_column` need not be right. Prose has none."""
+        return list(self.headings())
+
+    def headings(self) -> Headings:
         with self._explained():
             if self._suffix in _JSON_SUFFIXES:
                 with self._open() as file:
-                    records = islice(json_records(file, self.text_column), 100)
-                    return list(dict.fromkeys(key for _, values in records for key in values))
+                    records = json_records(file, self.text_column)
+                    return {key: [key] for _, values in records for key in values}
             if self._is_table:
-                return self._columns()
+                return self._headings()
             with self._open() as file:
                 lines = file.read(100_000).strip().split("\n")[:2]
             is_tabbed = len(lines) == 2 and all("\t" in line.strip() for line in lines)
-            return self._columns() if is_tabbed and self._suffix == ".txt" else []
+            return self._headings() if is_tabbed and self._suffix == ".txt" else {}
+
+    def _asked(self, row: Row, heading: str | None = None) -> Row:
+        return with_question(row, self.question, heading)
 
     def _json_rows(
         self, first_number: int, labelled: bool, known: Mapping[str, Document]
@@ -113,12 +132,12 @@ class InputFile:
             for number, (place, values) in enumerate(records, first_number):
                 with located(place):
                     row = json_row(values, number, self.text_column, labelled, known)
-                yield row
+                yield self._asked(row, self.text_column)
 
     def _table_rows(self, first_number: int) -> Iterator[Row]:
         with self._sheet() as sheet:
             if has_label_columns(sheet.columns) and "text_start" in map(column_key, sheet.columns):
-                yield from map(unlabelled_row, table_texts(sheet, {}))  # our own: a text once
+                yield from (self._asked(unlabelled_row(each)) for each in table_texts(sheet, {}))
                 return
             ids = [name for name in sheet.columns if same_name(name) == "id"]
             for number, (place, values) in enumerate(sheet.records, first_number):
@@ -126,7 +145,7 @@ class InputFile:
                 id = (values.pop(ids[0], "") if ids else "").strip() or str(number)
                 with located(place):
                     document = build_document(id, text)
-                yield Row(id, document, values)
+                yield self._asked(Row(id, document, values), sheet.headings[sheet.text_column][-1])
 
     def _prose_rows(self, first_number: int) -> Iterator[Row]:
         with self._open() as file:
@@ -195,13 +214,13 @@ class InputFile:
         else:
             yield self._workbook.sheet_without_header(self.text_column, self.sheet)
 
-    def _columns(self) -> list[str]:
+    def _headings(self) -> Headings:
         with suppress(EmocauseError), self._sheet() as sheet:
-            return sheet.columns
+            return sheet.headings
         if self._suffix in _WORKBOOK_SUFFIXES:
-            return self._workbook.likely_columns(self.sheet)
+            return self._workbook.likely_headings(self.sheet)
         with self._open() as file:
-            return DelimitedFile(file).likely_columns()
+            return DelimitedFile(file).likely_headings()
 
     @cached_property
     def _workbook(self) -> "WorkbookFile":

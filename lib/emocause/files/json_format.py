@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TextIO
 
 from emocause.errors import EmocauseError, located
-from emocause.files.rows import Row, is_marked, renamed
+from emocause.files.rows import QUESTION, Row, is_marked, renamed
 from emocause.files.sheets import Record, same_name
 from emocause.result import checksum
 from emocause.text.build import build_document, user_category, user_name, user_score, whole_number
@@ -34,8 +34,8 @@ def json_line(row: Row, outcome: Dictable) -> str:
         if row.checked:
             ours["checked"] = True
         ours["format_version"] = FORMAT_VERSION
-    names = renamed(row.other_columns, {*_OURS, *ours})
-    others = dict(zip(names, row.other_columns.values(), strict=True))
+    names = renamed(row.cells, {*_OURS, *ours} - {QUESTION})
+    others = dict(zip(names, row.cells.values(), strict=True))
     line = json.dumps({"id": row.id, "text": None} | others | ours, ensure_ascii=False)
     # JSON allows these raw, but many readers would take them for the end of the line.
     return line.translate({code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}) + "\n"

@@ -37,7 +37,7 @@ def write_file(path: Path, extracted: Extracted, other_columns: Sequence[str]) -
 
 def file_bytes(suffix: str, extracted: Extracted) -> bytes:
     extracted, file = list(extracted), io.BytesIO()
-    columns = dict.fromkeys(name for row, _ in extracted for name in row.other_columns)
+    columns = dict.fromkeys(name for row, _ in extracted for name in row.cells)
     _write_results(file, suffix, extracted, list(columns))
     return file.getvalue()
 

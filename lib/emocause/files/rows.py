@@ -6,6 +6,8 @@ from typing import Any
 
 from emocause.text.document import Document
 
+QUESTION, SOURCE_FILE, SOURCE_COLUMN = "question", "source_file", "source_column"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -14,6 +16,18 @@ class Row:
     other_columns: dict[str, Any] = field(default_factory=dict)
     checked: bool = False  # a person has looked at its findings
     warning: str | None = None  # what the model said of it, in a file that we wrote
+    respondent: int | None = None  # from 1; one person's answers in several columns share it
+
+    @property
+    def column(self) -> str | None:
+        """The name of the column that it comes from, where several were read."""
+        return self.other_columns.get(SOURCE_COLUMN) or None
+
+    @property
+    def cells(self) -> dict[str, Any]:
+        """What is written beside its id and text: any question, and the other columns."""
+        question = self.document.question
+        return ({QUESTION: question} if question else {}) | self.other_columns
 
 
 def column_key(name: str) -> str:

@@ -4,16 +4,21 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
 from emocause.errors import EmocauseError, located
+from emocause.files.rows import column_key
 
 HEADER_WITHIN = 50  # filled rows
 _NUMBER = re.compile(r"[\d\s.,:/+-]*")
+_IMPORT_ID = re.compile(r"""\{["']ImportId""")
+_OPEN_ENDED = "Open-Ended Response"
+_QUALTRICS = {("responseid", "Response ID"), ("startdate", "Start Date"), ("v1", "ResponseID")}
 
 Record = tuple[str, dict[str, Any]]  # where the row is, and its values by column name
+Headings = dict[str, list[str]]  # all that each column is called, by name; the wording is last
 TextColumnOf = Callable[[list[str]], str | None]  # if these cells are a header, its text column
 
 
@@ -38,10 +43,14 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
-    columns: list[str]
+    headings: Headings
     text_column: str
     records: Iterator[Record]
     name: str | None = None  # in a workbook
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.headings)
 
 
 def same_name(name: str) -> str:
@@ -49,8 +58,30 @@ def same_name(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
+def column_named(headings: Headings, asked: str) -> str:
+    """The column that has this name, or else this heading."""
+    wanted = column_key(asked)
+    found = [name for name, its in headings.items() if wanted in map(column_key, [name, *its])]
+    exact = [name for name in found if same_name(asked) in map(same_name, [name, *headings[name]])]
+    found = exact or found
+    if len(found) > 1:
+        both = _listed({name: headings[name] for name in found})
+        raise EmocauseError(f"two columns are named {asked!r} ({both}); rename one")
+    if not found:
+        raise EmocauseError(f"no column is named {asked!r} (found {_listed(headings)})")
+    return found[0]
+
+
+def _listed(headings: Headings) -> str:
+    names = (dict.fromkeys([name, *its]) for name, its in islice(headings.items(), 100))
+    said = (" or ".join(repr(" ".join(name.split())[:200]) for name in each) for each in names)
+    return ", ".join(said) or "none"
+
+
 def find_header(top: Sequence[Cells], text_column_of: TextColumnOf) -> Cells | None:
     """The row that names the text column, and is neither a title nor a row of answers."""
+    if survey := _survey_headings(top):
+        return survey[0] if text_column_of(list(chain(*_headings(survey)[1].values()))) else None
     naming = [at for at, row in enumerate(top[:HEADER_WITHIN]) if text_column_of(row.cells)]
     for at in naming:
         row = top[at]
@@ -76,20 +107,20 @@ def _stands_out(top: Sequence[Cells], at: int) -> bool:
         and all(re.search(r"\d", each.at(column)) for each in below)
         for column, cell in enumerate(row.cells)
     )
-    return set_apart or above_numbers or _is_import_ids(below[0])
+    return set_apart or above_numbers
 
 
-def likely_header(top: Sequence[Cells]) -> list[str]:
-    """The names in the first row that is as wide as most, for when no name is known."""
+def likely_headings(top: Sequence[Cells]) -> Headings:
+    """Those of a survey, or of the first row that is as wide as most, when no name is known."""
     usual = median_low([row.width for row in top[len(top) // 2 :]] or [0])
     wide = (row for row in top if row.width >= usual and len(row.filled) >= min(usual, 2))
-    return next(chain(wide, top)).filled if top else []
+    return _headings(_survey_headings(top) or [next(chain(wide, top))])[1] if top else {}
 
 
 def no_header(top: Sequence[Cells], text_column: str, unit: str) -> EmocauseError:
     if not top:
         return EmocauseError(f"the file is empty; it needs a header that names {text_column!r}")
-    found = ", ".join(repr(" ".join(name.split())[:200]) for name in likely_header(top)[:20])
+    found = _listed(likely_headings(top))
     message = (
         f"no column is named {text_column!r} (found {found}); name the right one with "
         "--text-column, or give --no-header if the table has none"
@@ -105,30 +136,28 @@ def no_header(top: Sequence[Cells], text_column: str, unit: str) -> EmocauseErro
 def headed_sheet(top: Sequence[Cells], rows: Iterator[Cells], text_column: str, unit: str) -> Sheet:
     """`rows` start at the header. `unit` is "line" in a delimited file, and else "row"."""
     header = next(rows)
+    heading_rows = _survey_headings(top) or [header]
+    names, headings = _headings(heading_rows)
     with located(f"{unit} {header.first}"):
-        names = _distinct(header.cells, text_column)
+        text_column = column_named(headings, text_column)
     above = [row for row in top if row.first < header.first]
     if above and len(header.filled) == 1 and above[-1].last + 1 == header.first:
         warnings.warn(
             f"{unit} {header.first} is taken for the header, and what is above it for a title",
             stacklevel=2,
         )
-    following = list(islice(rows, 2))
-    headings = _further_headings(header, following)
-    for row in following[:headings]:
-        # Under a question with several boxes, only the second row names the later ones.
-        names |= {at: f"column {at + 1}" for at in range(row.width) if at not in names}
-    text_at = next(at for at, name in names.items() if same_name(name) == same_name(text_column))
-    # Where files were joined, the header comes again.
+    text_at = next(at for at, name in names.items() if name == text_column)
+    # Where files were joined, the headings come again, perhaps after a byte-order mark.
+    again = [row.filled for row in heading_rows if len(names) > 1]
     answers = (
         row
-        for row in chain(following[headings:], rows)
-        if len(names) == 1 or row.cells != header.cells
+        for row in islice(rows, len(heading_rows) - 1, None)
+        if [cell.lstrip("\ufeff").strip('"') for cell in row.filled] not in again
     )
     # An unquoted separator in the last column pushes the rest of the text under no name.
     room = text_at + 1 if text_at == max(names) else len(header.cells)
     records = _records(answers, names, unit, room if unit == "line" else None)
-    return Sheet(list(names.values()), names[text_at], records)
+    return Sheet(headings, text_column, records)
 
 
 def headless_sheet(top: Sequence[Cells], rows: Iterator[Cells], column: str, unit: str) -> Sheet:
@@ -144,27 +173,44 @@ def headless_sheet(top: Sequence[Cells], rows: Iterator[Cells], column: str, uni
             "--text-column; a file that has one text to a line is best named .txt"
         )
     room = max((len(row.cells) for row in top), default=1) if unit == "line" else None
-    return Sheet(
-        list(names.values()), choices[same_name(column)], _records(rows, names, unit, room)
-    )
+    headings = {
+        name: [*(key for key in choices if choices[key] == name)] for name in names.values()
+    }
+    return Sheet(headings, choices[same_name(column)], _records(rows, names, unit, room))
 
 
-def _further_headings(header: Cells, following: Sequence[Cells]) -> int:
-    """How many more rows of headings Qualtrics or SurveyMonkey put under the header."""
-    for count, row in enumerate(following, 1):
-        if _is_import_ids(row):
-            return count
-    if not following:
-        return 0
-    pairs = {(same_name(name), following[0].at(at)) for at, name in enumerate(header.cells)}
-    qualtrics = pairs & {("responseid", "Response ID"), ("startdate", "Start Date")}
-    answer_kinds = {"Open-Ended Response", "Response"} & set(following[0].filled)
-    no_respondent = {("respondent id", ""), ("collector id", "")} <= pairs
-    return int(bool(qualtrics or no_respondent or (answer_kinds and not following[0].at(0))))
+def _survey_headings(top: Sequence[Cells]) -> Sequence[Cells]:
+    """The two or three rows of headings of an export from Qualtrics or SurveyMonkey."""
+    for at, (first, second) in enumerate(pairwise(top)):
+        for count, row in enumerate(top[at + 1 : at + 3], 2):
+            if _IMPORT_ID.match(row.filled[0]) and first.width >= row.width:
+                return top[at : at + count]
+        pairs = {(same_name(name), second.at(column)) for column, name in enumerate(first.cells)}
+        no_respondent = {("respondent id", ""), ("collector id", "")} <= pairs
+        open_ended = _OPEN_ENDED in second.filled and not second.at(0)
+        if pairs & _QUALTRICS or no_respondent or open_ended:
+            return [first, second]
+    return []
 
 
-def _is_import_ids(row: Cells) -> bool:
-    return row.filled[0].startswith(('{"ImportId"', "{'ImportId'"))
+def _headings(rows: Sequence[Cells]) -> tuple[dict[int, str], Headings]:
+    """The name of each column that has one, by its position, and all that it is called."""
+    names, headings, seen, question = {}, {}, set(), ""
+    # SurveyMonkey puts a question above its boxes, and Qualtrics a code above its question.
+    boxes = len(rows) > 1 and not rows[1].at(0)
+    for at in range(max(row.width for row in rows)):
+        upper, lower = rows[0].at(at), rows[1].at(at) if len(rows) > 1 else ""
+        question = upper or question
+        called = [each for each in (upper, lower) if each and not _IMPORT_ID.match(each)]
+        if boxes and lower in (_OPEN_ENDED, "Response"):
+            called = called[:1]
+        elif boxes and lower:
+            called = [*reversed(called), f"{question} - {lower}"]
+        if called:
+            names[at] = called[0] + f" (column {at + 1})" * (same_name(called[0]) in seen)
+            headings[names[at]] = called
+            seen.add(same_name(called[0]))
+    return names, headings
 
 
 def _records(
@@ -184,17 +230,3 @@ def _records(
             elif cell.strip():
                 values.setdefault(f"column {at + 1}", cell)
         yield place, values
-
-
-def _distinct(header: list[str], text_column: str) -> dict[int, str]:
-    """The name of each column that has one, by its position."""
-    names, seen = {}, set()
-    for at, cell in enumerate(header):
-        if name := cell.strip():
-            if same_name(name) in seen:
-                if same_name(name) == same_name(text_column):
-                    raise EmocauseError(f"two columns are named {name!r}; rename one")
-                name = f"{name} (column {at + 1})"
-            names[at] = name
-            seen.add(same_name(name))
-    return names

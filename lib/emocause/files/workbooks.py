@@ -22,12 +22,13 @@ from emocause.errors import EmocauseError
 from emocause.files.sheets import (
     HEADER_WITHIN,
     Cells,
+    Headings,
     Sheet,
     TextColumnOf,
     find_header,
     headed_sheet,
     headless_sheet,
-    likely_header,
+    likely_headings,
     no_header,
     same_name,
 )
@@ -76,8 +77,8 @@ class WorkbookFile:
         rows = self._rows(names[0]) if names else []
         return headless_sheet(rows, iter(rows), column, "row")
 
-    def likely_columns(self, wanted: str | None) -> list[str]:
-        return likely_header(max(self._tops(wanted).values(), key=len, default=[]))
+    def likely_headings(self, wanted: str | None) -> Headings:
+        return likely_headings(max(self._tops(wanted).values(), key=len, default=[]))
 
     def _tops(self, wanted: str | None) -> dict[str, list[Cells]]:
         names = [name for name in self.sheets if not wanted or same_name(name) == same_name(wanted)]

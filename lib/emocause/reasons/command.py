@@ -1,30 +1,44 @@
 """The steps of `emocause reasons`: rows to results, and their themes to a page, table or screen."""
 
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from emocause.errors import EmocauseError
-from emocause.files.outputs import text_output, write_table
-from emocause.files.rows import Row, column_key
+from emocause.errors import located
+from emocause.files.gathering import opened_by
+from emocause.files.outputs import check_output, text_output, write_table
+from emocause.files.rows import Row
 from emocause.method.decoding import Prediction, Strategy
 from emocause.reasons.groups import group_names
 from emocause.reasons.report import write_report
 from emocause.reasons.summary import reasons, reasons_if_possible
-from emocause.result import Result
+from emocause.result import Result, labelled_result
 
 
-def groups_in(rows: Sequence[Row], column: str) -> list[str]:
-    names = list(dict.fromkeys(name for row in rows for name in row.other_columns))
-    matching = [name for name in names if column_key(name) == column_key(column)]
-    if rows and not matching:
-        others = f"choose from {', '.join(map(repr, names))}" if names else "there is none"
-        raise EmocauseError(f"--by {column!r} names no column beside the id and the text; {others}")
-    name = column if column in matching or not rows else matching[0]
-    return group_names(row.other_columns.get(name) for row in rows)
+def run(arguments: Namespace) -> None:
+    """Also for `emocause extract --output report.html`."""
+    if arguments.output:
+        check_output(arguments.output, arguments.files, (".html", ".csv", ".xlsx"))
+    with opened_by(arguments) as source:
+        corrected = not arguments.afresh and source.has_labels()
+        rows = source.labelled_rows() if corrected else list(source.rows())
+        with located("--by"):
+            by = None if arguments.by is None else source.column(rows, arguments.by)
+    groups = None if by is None else group_names(row.cells.get(by) for row in rows)
+    choices = arguments.strategy, arguments.threshold
+    if not corrected:
+        model = arguments.model or "auto"
+        results = extracted_results(rows, model, *choices, arguments.float32, arguments.device)
+    else:
+        results = [labelled_result(row.document) for row in rows]
+        if (arguments.model, *choices) != (None, None, None):
+            unused = "--model, --strategy and --threshold are not used without --afresh"
+            warnings.warn(f"{source.title} already holds findings, so {unused}", stacklevel=1)
+    deliver(rows, results, groups, arguments.output, source.title, arguments.by)
 
 
 def extracted_results(
