@@ -123,6 +123,6 @@ say(
     f"Position says much: {near:.0%} of Chinese causes are the emotion clause or the one before",
     f"it, and {same:.0%} of English pairs are one clause with itself. Every document has a pair,",
     "so these corpora cannot show whether a model knows when to say nothing;",
-    f"[notebook 06](06_own_text.ipynb) measures that. {too_long['share'].sum():.2%} of Chinese",
+    f"[notebook 12](12_how_good.ipynb) measures that. {too_long['share'].sum():.2%} of Chinese",
     f"documents exceed the encoder's {MAX_WINDOW} tokens, and are read in overlapping parts.",
 )

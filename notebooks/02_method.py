@@ -62,7 +62,7 @@ show_table(pd.DataFrame({"clause": range(n), "text": clauses}))
 #
 # A question is called a **query**, and a **template** gives its words. Two queries open a
 # direction. The other two follow up on one clause, the **target**, which stands here as "…".
-# [Notebook 09](09_templates.ipynb) tries other wordings.
+# [Notebook 05](05_ablations.ipynb) tries other wordings.
 
 # %%
 queries = pd.DataFrame({"direction": ["E→C", "C→E"] * 2, "turn": [1, 1, 2, 2]})
@@ -254,7 +254,7 @@ save_figure(figure, "cdmrc_figure2_strategies")
 
 # %% [markdown]
 # The paper ends with an **emotion filter**, which drops any pair whose emotion clause has no word
-# from a dictionary. We leave it off; [notebook 14](14_audit.ipynb) says why.
+# from a dictionary. We leave it off; [notebook 08](08_audit.ipynb) says why.
 #
 # ## What it finds in the text
 

@@ -113,7 +113,7 @@ def test_the_paper_profile_asks_for_a_gpu_unless_told_otherwise(monkeypatch):
     monkeypatch.setattr("study.__main__.retrain", lambda *given: calls.append(given))
     paper = ["all", "--retrain", "--slurm", "--profile", "paper"]
     main(paper)
-    main([*paper, "--gpus", "0", "--partition", "long", "--minutes", "5", "--only", "08"])
+    main([*paper, "--gpus", "0", "--partition", "long", "--minutes", "5", "--only", "05"])
     assert [call[3] for call in calls] == [Slurm(gpus=1), Slurm("long", 0, 5)]
     assert set(calls[1][0]) < set(calls[0][0]) == set(all_jobs("paper"))
     assert all(job.configuration.model.reader == "cross" for job in calls[0][0])

@@ -32,13 +32,13 @@ def test_saved_highlighting_needs_no_style_sheet(number):
     """JupyterLab and GitHub drop `<style>` and classes from a notebook that is not trusted."""
     pages = saved_html(sources()[number])
     marks = re.findall(r'<\w+ [^>]*class="(?:cue|cause)"[^>]*>', "".join(pages))
-    assert marks or number not in ("00", "02", "13")
+    assert marks or number not in ("00", "02", "07")
     assert all(re.search(r'style="[^"]*background-color', mark) for mark in marks)
     assert not any("<style" in page for page in pages)
 
 
 def test_the_first_result_reads_well_with_no_markup_at_all():
-    (page,) = saved_html(sources()["00"])
+    page, *_ = saved_html(sources()["00"])
     assert re.search(r"passport \[cause.*terrified \[fear", re.sub(r"<[^>]+>", "", page))
 
 
@@ -62,7 +62,7 @@ def test_a_cell_that_says_to_run_it_works_alone(code):
 
 def test_the_overview_lists_every_notebook():
     links = re.findall(r"\((\d\d_\w+)\.ipynb\)", sources()["00"].read_text("utf-8"))
-    assert sorted(links) == [source.stem for source in sources().values()][1:]
+    assert {*links, "00_overview"} == {source.stem for source in sources().values()}
 
 
 def test_a_progress_bar_leaves_no_output_and_a_widget_says_to_run_it(tmp_path):

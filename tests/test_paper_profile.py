@@ -56,9 +56,9 @@ def retrained(tmp_path, monkeypatch):
     ("number", "table", "row", "column", "variant"),
     [
         ("04", "table02_chinese_ten_folds", "Cross reader, harmonic", "pair F1", ablations.FULL),
-        ("08", "table05_ablations", "Without the consistent loss", "F1", ablations.BY_ALPHA[0.0]),
-        ("09", "table06_templates", "where", "F1", ablations.BY_STYLE["where"]),
-        ("10", "figure5_alpha", 0.3, "pair F1", ablations.BY_ALPHA[0.3]),
+        ("05", "table05_ablations", "Without the consistent loss", "F1", ablations.BY_ALPHA[0.0]),
+        ("05", "table06_templates", "where", "F1", ablations.BY_STYLE["where"]),
+        ("06", "figure5_alpha", 0.3, "pair F1", ablations.BY_ALPHA[0.3]),
     ],
 )
 def test_a_notebook_draws_what_retraining_it_makes(number, table, row, column, variant, retrained):
@@ -109,12 +109,12 @@ def test_a_longer_run_of_the_paper_model_reaches_its_report_the_claims_and_the_r
     longest.path(runs).write_bytes(gzip.compress(stand_in.encode()))
     f1 = scored.score(load_run(longest).predictions["test"], HARMONIC).pair.f1
 
-    assert run_cells("22")["scores"].set_index("reader")["F1"]["Cross, fine-tuned"].iloc[0] == f1
-    assert f"{f1:.3f} on split 1 alone" in run_cells("18")["table"].to_numpy()
-    claims = run_cells("15")["claims"].query("`tested on`.str.contains('reader, 5 of the')")
+    assert run_cells("09")["scores"].set_index("reader")["F1"]["Cross, fine-tuned"].iloc[0] == f1
+    assert f"{f1:.3f} on split 1 alone" in run_cells("09")["table"].to_numpy()
+    claims = run_cells("08")["claims"].query("`tested on`.str.contains('reader, 5 of the')")
     assert claims["ours"].iloc[0].startswith(f"{f1:.4f}")
     assert claims["claim"].str.contains("filtering|strategy").sum() == 7
-    assert longest in all_jobs(notebook="22")
+    assert longest in all_jobs(notebook="09")
 
 
 def test_missing_records_and_unknown_profiles_are_named(tmp_path, monkeypatch):

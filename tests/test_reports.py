@@ -93,7 +93,7 @@ def test_the_catalogue_offers_no_system_that_saw_test_labels():
 
 
 def test_every_control_of_the_strategies_notebook_redraws():
-    (cell,) = [each for each in jupytext.read(sources()["10"]).cells if "ui.inter" in each.source]
+    (cell,) = [each for each in jupytext.read(sources()["06"]).cells if "ui.inter" in each.source]
     names = {}
     exec(cell.source, names)
     seen = {bytes(names["picture"].value)}

@@ -162,7 +162,7 @@ def test_the_toys_record_is_of_the_notebooks_code(benchmark):
 @pytest.mark.corpus
 def test_the_notebook_gives_the_recorded_scores_on_the_real_benchmark(tmp_path):
     names = {}
-    for cell in jupytext.read(sources()["21"]).cells:
+    for cell in jupytext.read(sources()["10"]).cells:
         if cell.cell_type == "code" and "mine" not in names:
             exec(cell.source, names)
             names |= {"benchmark": "en10", "use_corpus": True, "export_to": tmp_path}

@@ -54,35 +54,33 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     benchmarks: list[Job] = [job for name in BENCHMARKS for job in benchmark_runs(name, profile)]
     if profile == "paper":
         varied = {
-            "08": ablations.REMOVALS,
-            "09": list(ablations.BY_STYLE.values()),
-            "10": list(ablations.BY_ALPHA.values()),
+            "05": [*ablations.REMOVALS, *ablations.BY_STYLE.values()],
+            "06": list(ablations.BY_ALPHA.values()),
         }
         jobs = {"03": benchmarks, "04": benchmarks} | {
             number: _on_folds(*map(ablations.at_paper_settings, variants))
             for number, variants in varied.items()
         }
-        return jobs | {"10": [*jobs["10"], *benchmark_runs("en10", profile)]}
+        return jobs | {"06": [*jobs["06"], *benchmark_runs("en10", profile)]}
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
     shipped: list[Job] = [shipped_run(language) for language in LANGUAGES]
     for language in LANGUAGES:
         shipped += [run_without_additions(language), additions.improved_runs(language)[0]]
         shipped += [ThresholdTrade(language), OwnTextChecks(language)]
     cross_readers = [paper_model(), SEGMENTED, UNSEGMENTED]
+    fine_tuned = [*ONE_PASS_FINE_TUNED, *ONE_PASS_FROZEN, FROZEN_FILTERED]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
-        "04": [*statistics, *benchmarks],
-        "07": [*ADAPTATIONS, HeldOutReading("everyday", "en"), HeldOutReading("everyday", "zh")],
-        "06": [*everyday_jobs(), *shipped, *LONG_TEXTS],
-        **_experiments(benchmarks),
-        "16": shipped_jobs(),
-        "17": reproduction_jobs(),
-        "18": [*_improvement(), *benchmarks, paper_model()],
-        "19": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
-        "20": THEME_JOBS,
-        "21": list(map(ToyRun, BENCHMARKS)),
-        "22": [*cross_readers, *ONE_PASS_FINE_TUNED, *ONE_PASS_FROZEN, FROZEN_FILTERED],
+        **_experiments(statistics, benchmarks),
+        "09": [*_improvement(), *benchmarks, *cross_readers, *fine_tuned],
+        "10": list(map(ToyRun, BENCHMARKS)),
+        "12": [*everyday_jobs(), *shipped, *LONG_TEXTS],
+        "13": [*ADAPTATIONS, HeldOutReading("everyday", "en"), HeldOutReading("everyday", "zh")],
+        "14": THEME_JOBS,
+        "15": shipped_jobs(),
+        "16": reproduction_jobs(),
+        "17": [kind(each) for kind in SPEED_JOBS for each in LANGUAGES],
     }
 
 
@@ -94,7 +92,7 @@ def _improvement() -> list[Job]:
     return jobs
 
 
-def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:
+def _experiments(statistics: list[Job], benchmarks: list[Job]) -> dict[str, list[Job]]:
     removed = [*_on_folds(*ablations.REMOVALS), *audit.NO_KEYWORD_RUNS]
     templates = _on_folds(*ablations.BY_STYLE.values())
     alphas = _on_folds(*ablations.BY_ALPHA.values())
@@ -116,14 +114,11 @@ def _experiments(benchmarks: list[Job]) -> dict[str, list[Job]]:
         RebalancedCounts(),
     ]
     return {
-        "08": removed,
-        "09": templates,
-        "10": [*alphas, *benchmark_runs("en10")],
-        "11": [*tuning, *compared],
-        "12": [*compared, *benchmarks],
-        "13": [*compared, *removed],
-        "14": audited,
-        "15": [*compared, *benchmarks, *removed, *templates, *alphas, FlagCounts(), paper_model()],
+        "04": [*statistics, *benchmarks, *tuning, *compared],
+        "05": [*removed, *templates],
+        "06": [*alphas, *benchmark_runs("en10")],
+        "07": [*compared, *benchmarks, *removed],
+        "08": [*audited, *compared, *removed, *templates, *alphas, paper_model()],
     }
 
 

@@ -1,4 +1,4 @@
-"""The scores of notebook 21's toy system, recorded so that the notebook needs no corpus."""
+"""The scores of notebook 10's toy system, recorded so that the notebook needs no corpus."""
 
 import hashlib
 from dataclasses import asdict, dataclass
@@ -20,7 +20,7 @@ def toy_source() -> str:
     """The notebook's own cell, so that the record is of the code that a reader sees."""
     import jupytext
 
-    cells = jupytext.read(sources()["21"]).cells
+    cells = jupytext.read(sources()["10"]).cells
     (source,) = (each.source for each in cells if "toy" in each.metadata.get("tags", []))
     return str(source)
 

@@ -12,7 +12,7 @@
 # # Does PSAN reach its published figures?
 #
 # PSAN (Zuo et al., 2020) says whether a message holds a causal explanation;
-# [notebook 16](16_explanations.ipynb) builds it step by step. Its paper claims that it beats other
+# [notebook 15](15_explanations.ipynb) builds it step by step. Its paper claims that it beats other
 # models, that both of its modules help, and that it trains quickly. This notebook tests each claim
 # on our recorded runs. It trains nothing.
 #

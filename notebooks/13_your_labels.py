@@ -82,7 +82,7 @@ say(
 # The shipped models never saw a **test-only source**: `worry` (English answers about feelings) or
 # `hotel` (Chinese reviews). We labelled further texts of each, for this experiment alone, and ran
 # `train` with `start_from` and no other choice. Scores are on that source's test texts, as
-# [notebook 06](06_own_text.ipynb) explains them. Each row is one run, and the brackets hold a 95%
+# [notebook 12](12_how_good.ipynb) explains them. Each row is one run, and the brackets hold a 95%
 # interval from drawing the test texts again at random.
 
 # %%

@@ -234,7 +234,7 @@ save_table(clause_models.false_alarm_table(), "shipped_false_alarms", decimals=3
 save_table(clause_models.threshold_table(), "shipped_thresholds", decimals=3)
 
 # %% [markdown]
-# The clause models have the additions of [notebook 18](18_improved.ipynb), and `gain` is over the
+# The clause models have the additions of [notebook 09](09_readers.ipynb), and `gain` is over the
 # same recipe without them. To learn to say nothing, both also train on stretches of their training
 # documents. The benchmark model, `improved`, does not.
 

@@ -17,7 +17,7 @@
 #
 # This notebook builds the paper's Equations 5 to 10 on one message, and checks each step against
 # the library. Then it measures the two detectors that `emocause` ships.
-# [Notebook 17](17_psan.ipynb) sets our runs beside the paper's tables.
+# [Notebook 16](16_psan.ipynb) sets our runs beside the paper's tables.
 #
 # Put a short message of your own here. That needs
 # [spaCy's parser](../docs/explanations.md#the-parser); the parses of our sample messages, such as

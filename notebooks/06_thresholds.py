@@ -39,7 +39,7 @@ profile = "laptop"
 # ## Table 7
 #
 # `change` is the difference in F1 from harmonic on the same fold.
-# [Notebook 08](08_ablations.ipynb) explains the 95% intervals in brackets.
+# [Notebook 05](05_ablations.ipynb) explains the 95% intervals in brackets.
 
 # %%
 import pandas as pd

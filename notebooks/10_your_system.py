@@ -109,7 +109,7 @@ variant = study.run_configuration(benchmark, "one-pass", alpha=alpha)
 # ## Set them beside the recorded systems
 #
 # All three frames have a row for each system and split, so they can be stacked. The picture shows
-# our reader, the two new systems and the baselines of [notebook 11](11_baselines.ipynb). A small
+# our reader, the two new systems and the baselines of [notebook 04](04_results.ipynb). A small
 # dot is one split. The large dot is the mean, with its 95% interval.
 
 # %%
