@@ -47,7 +47,7 @@ import seaborn as sns
 
 from emocause.method.metrics import Score
 from study.cdmrc import published
-from study.cdmrc.audit import audited_runs as runs
+from study.cdmrc.audit import runs
 from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
 from study.cdmrc.baselines.rules import RuleRuns
 from study.cdmrc.corpora import ALL_BENCHMARKS, BENCHMARKS, REBALANCED

@@ -9,7 +9,7 @@ from hypothesis import settings
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from emocause import Explainer, Extractor
-from emocause.cdmrc.reader_store import categories_of, new_reader
+from emocause.cdmrc.model import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.cli import main
 from emocause.files.inputs import load_samples

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from emocause.cdmrc.fitting import fit, score_reader
-from emocause.cdmrc.reader_store import categories_of, seeded
+from emocause.cdmrc.model import categories_of, seeded
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.method.decoding import Decoder
 from emocause.text.document import Document, Label

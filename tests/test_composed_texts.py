@@ -4,10 +4,10 @@ import json
 import random
 
 import pytest
-
-from emocause.text.document import LANGUAGES
 from study.everyday.contrasts import composed, contrast_file, contrasts
 from study.everyday.joining import run_together
+
+from emocause.text.document import LANGUAGES
 from study.everyday.labels import WRITTEN, labelled_texts
 
 PHRASES = {

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from emocause import EmocauseError, Extractor, ScriptWarning
-from emocause.cdmrc.reader_store import save_model
+from emocause.cdmrc.model import save_model
 from emocause.extractor import SHIPPED_MODELS, model_of
 from emocause.method.decoding import Decoder
 from emocause.text.document import MAX_CHARACTERS

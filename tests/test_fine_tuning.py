@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 import torch
+from emocause.nn.dropout import QuickDropout, quick_dropout
 from torch import nn
 
 from emocause.cdmrc import fitting
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.settings import TrainingSettings
-from emocause.nn.dropout import QuickDropout, quick_dropout
 
 SETTINGS = TrainingSettings(batch_size=4, l2=0.01)
 

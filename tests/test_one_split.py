@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from emocause.cdmrc.reader_store import categories_of
+from emocause.cdmrc.model import categories_of
 from emocause.method.metrics import Score
 from study.cdmrc import configurations
 from study.cdmrc.audit.runs import audit_key

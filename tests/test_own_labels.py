@@ -7,8 +7,8 @@ import pytest
 
 from emocause import EmocauseError, Extractor, evaluate, train, training
 from emocause.cdmrc import fitting
+from emocause.cdmrc.model import save_model
 from emocause.cdmrc.reader import Reader
-from emocause.cdmrc.reader_store import save_model
 from emocause.extractor import model_of
 from emocause.method.decoding import Decoder
 from emocause.method.queries import Kind

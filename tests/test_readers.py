@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from emocause.cdmrc.cross import joined
 from emocause.cdmrc.keywords import Keywords
-from emocause.cdmrc.reader_store import new_reader
+from emocause.cdmrc.model import new_reader
 from emocause.method.queries import Kind, Query
 from emocause.nn.batching import windows
 from emocause.nn.layers import WIDTH

@@ -4,6 +4,7 @@ import json
 import math
 
 import pytest
+from emocause.spans.store import new_span_model, save_span_model
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -16,7 +17,6 @@ from emocause.spans.excerpts import excerpts, joined
 from emocause.spans.fitting import USUAL_DECODER, SpanSchedule, fit_spans
 from emocause.spans.losses import Link, links_of
 from emocause.spans.model import SpanSettings
-from emocause.spans.store import new_span_model, save_span_model
 from emocause.spans.tagging import TAGS, Run, likeliest_runs, tags_of
 from emocause.text.build import build_document
 from emocause.text.holding_out import in_pieces

@@ -6,8 +6,8 @@ import torch
 from emocause.cdmrc import fitting as training
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import fit, score_reader
+from emocause.cdmrc.model import categories_of, load_model, new_reader, save_model
 from emocause.cdmrc.pair_model import Unit
-from emocause.cdmrc.reader_store import categories_of, load_model, new_reader, save_model
 from emocause.cdmrc.settings import TrainingSettings
 from emocause.extractor import model_of
 from emocause.method.decoding import Decoder

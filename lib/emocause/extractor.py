@@ -8,29 +8,24 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from emocause.cdmrc.one_pass import OnePassReader
-from emocause.cdmrc.reader import Reader
-from emocause.cdmrc.reader_store import load_model
 from emocause.errors import EmocauseError, ScriptWarning
-from emocause.files.inputs import CHUNK_CHARACTERS, Row, chunks, load_samples
+from emocause.files.inputs import CHUNK_CHARACTERS, Row, chunks
 from emocause.method.decoding import Decoder, Strategy
+from emocause.method.model import Model
 from emocause.method.queries import Style
 from emocause.nn.devices import choose_device
 from emocause.nn.saving import read_description
 from emocause.paths import ASSETS
 from emocause.result import Result
-from emocause.spans.model import SpanModel
-from emocause.spans.store import KIND, load_span_model
+from emocause.store import load_model
 from emocause.text.build import build_document
 from emocause.text.document import CATEGORIES, LANGUAGES, Document, Language
-from emocause.text.languages import PROFILES
 from emocause.text.script import UNREAD, main_script, wrong_script
 
 SHIPPED_MODELS = ASSETS / "models"
 CLAUSE_MODELS: dict[Language, str] = {"en": "en-novels", "zh": "zh-news"}
 MODEL_FOLDERS = {name: SHIPPED_MODELS / name for name in (*LANGUAGES, *CLAUSE_MODELS.values())}
 AUTO = "auto"
-_TYPICAL_SAMPLES = 4
 
 
 class _ByScript(NamedTuple):
@@ -39,6 +34,7 @@ class _ByScript(NamedTuple):
     extractor: Callable[[Language], "Extractor"]
     language: None = None
     categories: tuple[str, ...] = CATEGORIES
+    style: Style = "find"
 
 
 class _Origin(NamedTuple):
@@ -53,9 +49,7 @@ class _Origin(NamedTuple):
 class Extractor:
     """Finds feelings and their causes. Get one from `Extractor.load`."""
 
-    def __init__(
-        self, model: Reader | SpanModel | _ByScript, decoder: Decoder, name: str | None = None
-    ) -> None:
+    def __init__(self, model: Model | _ByScript, decoder: Decoder, name: str | None = None) -> None:
         self._model, self._decoder, self._name = model, decoder, name
         self._origin: _Origin | None = None
 
@@ -76,7 +70,10 @@ class Extractor:
             extractor = cls(each, Decoder(**read_description(MODEL_FOLDERS["en"])["decoder"]), AUTO)
         else:
             folder = MODEL_FOLDERS[str(model)] if named else Path(model).expanduser()
-            extractor = cls(*_opened(folder, float32, device), os.fspath(model))
+            opened = load_model(folder, device)
+            if not float32:
+                opened.quicken()
+            extractor = cls(opened, opened.decoder, os.fspath(model))
         extractor._origin = _Origin(source, float32, device, uuid.uuid4())
         return extractor
 
@@ -131,7 +128,7 @@ class Extractor:
         return document_results(self, documents, strategy, threshold, progress)
 
 
-def model_of(extractor: Extractor) -> Reader | SpanModel:
+def model_of(extractor: Extractor) -> Model:
     if isinstance(extractor._model, _ByScript):
         raise EmocauseError("'auto' stands for two models; name one of them, 'en' or 'zh'")
     return extractor._model
@@ -143,7 +140,7 @@ def decoder_of(extractor: Extractor) -> Decoder:
 
 def style_of(extractor: Extractor) -> Style:
     """How its queries are worded."""
-    return extractor._model.settings.style if isinstance(extractor._model, Reader) else "find"
+    return extractor._model.style
 
 
 def document_results(
@@ -158,7 +155,7 @@ def document_results(
         threshold = None
     if isinstance(model, _ByScript):
         return _results_by_script(model, documents, strategy, threshold, progress)
-    doubts = [wrong_script(document.text, model.language) for document in documents]
+    doubts = [wrong_script(document.text, model.language or "en") for document in documents]
     for doubt in sorted(set(filter(None, doubts))):
         warnings.warn(doubt, ScriptWarning, stacklevel=3)
     read = zip(documents, model.predict(documents, progress), doubts, strict=True)
@@ -223,9 +220,7 @@ def check_many(texts: object, verb: str) -> None:
             f"{verb}_many takes a list of texts, not a table; pass one column, as in table['text']"
         )
     if isinstance(texts, Mapping):
-        warnings.warn(
-            f"{verb}_many reads a dict's keys; for its values, pass its .values()", stacklevel=3
-        )
+        raise EmocauseError(f"{verb}_many takes a list of texts, not a dict; pass its .values()")
 
 
 @lru_cache(maxsize=2)
@@ -233,22 +228,6 @@ def _loaded_again(origin: _Origin, name: str | None) -> Extractor:
     extractor = Extractor.load(origin.model, float32=origin.float32, device=origin.device)
     extractor._origin, extractor._name = origin, name
     return extractor
-
-
-def _opened(folder: Path, float32: bool, device: str | None) -> tuple[Reader | SpanModel, Decoder]:
-    spans = read_description(folder)["kind"] == KIND
-    model, decoder = load_span_model(folder, device) if spans else load_model(folder, device)
-    model.encoder.mixed = not float32
-    # Only the default encoders, as int8's effect on F1 is measured for no other.
-    if not float32 and model.settings.encoder == PROFILES[model.language].encoder[0]:
-        samples = load_samples(model.language)[:_TYPICAL_SAMPLES]
-        if isinstance(model, SpanModel):
-            model.encoder.quantise(model.pieces([" ".join(x.text for x in samples)])[0].ids)
-        elif isinstance(model, OnePassReader) and model.settings.frozen:
-            model.template_states()  # in float32, as their small differences are magnified
-            typical = tuple(text for each in samples for text in each.texts)
-            model.encoder.quantise(model.sequences([typical])[0])
-    return model, decoder
 
 
 def _document(id: str, text: object, question: object) -> Document:

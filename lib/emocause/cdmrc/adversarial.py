@@ -1,6 +1,7 @@
 """Adversarial training (Miyato et al., 2017): learn also from states pushed the worst way."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -17,13 +18,14 @@ def backward_with_adversary(model: PairModel, batch: Sequence[Unit], size: float
 
     `size` is the length of the push over a whole document. Returns the first pass's summed losses.
     """
-    if not isinstance(model, OnePassReader) or not model.settings.frozen:
+    if not model.settings.has_fixed_states:
         raise EmocauseError("adversarial training needs a one-pass reader on a frozen encoder")
+    reader = cast(OnePassReader, model)
     encoded = encode_batch(model, batch)
     owners = owners_of(encoded.counts, model.device)[encoded.owners]
 
     def backward(states: Tensor) -> Tensor:
-        losses = model.losses_on(model.read_encoded(encoded._replace(states=states)), batch)
+        losses = reader.losses_on(reader.read_encoded(encoded._replace(states=states)), batch)
         (losses.sum() / len(batch)).backward()
         return losses.detach()
 

@@ -12,8 +12,8 @@ from emocause.cdmrc.reader import Reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.method.losses import Answers
 from emocause.method.queries import Query, query_text
-from emocause.nn.encoder import EncoderInput
 from emocause.nn.layers import WIDTH, AttentionPool, BiLSTM, owners_of, padding_mask
+from emocause.nn.tokens import EncoderInput
 from emocause.text.normalise import normalise
 
 
@@ -34,7 +34,7 @@ class CrossReader(Reader):
 
     def ask(self, reading: list[list[str]], queries: Sequence[Query]) -> Answers:
         units = [self.units(reading[query.document], query) for query in queries]
-        tokens = torch.cat(self.encoder(list(map(joined, units))))
+        tokens = torch.cat(self.encoder(list(map(self.joined, units))))
         sizes = [len(unit) for unit in chain(*units)]
         pooled = self.pool(tokens, owners_of(sizes, self.device), len(sizes))
         counts = [len(each) for each in units]
@@ -49,20 +49,20 @@ class CrossReader(Reader):
 
     def units(self, clauses: list[str], query: Query) -> list[list[int]]:
         """The query and then each clause, every one between its own [CLS] and [SEP]."""
-        encoder, settings = self.encoder, self.settings
+        tokens, settings = self.encoder.tokens, self.settings
         target = "" if query.target is None else clauses[query.target]
         words = query_text(settings.language, settings.style, query.kind, target)
-        question, *body = encoder.tokenise([words, *clauses])
+        question, *body = tokens.ids([words, *clauses])
         # The query is repeated in every window, so a very long one gives up its middle.
         # The target clause still stands whole in the document.
-        end = encoder.window // 4
+        end = tokens.window // 4
         if len(question) > 2 * end:
             question = question[:end] + question[-end:]
-        return [[encoder.start, *ids, encoder.stop] for ids in (question, *body)]
+        return [[tokens.start, *ids, tokens.stop] for ids in (question, *body)]
 
-
-def joined(units: list[list[int]]) -> EncoderInput:
-    """A query and its clauses as one input, in which the clauses take turns as segments."""
-    question, *clauses = units
-    segments = [index % 2 for index, clause in enumerate(clauses) for _ in clause]
-    return EncoderInput(question, list(chain(*clauses)), segments=segments)
+    def joined(self, units: list[list[int]]) -> EncoderInput:
+        """A query and its clauses as one input."""
+        question, *clauses = units
+        turns = 2 if self.settings.segments == "alternating" else 1
+        segments = [index % turns for index, clause in enumerate(clauses) for _ in clause]
+        return EncoderInput(question, list(chain(*clauses)), segments=segments)

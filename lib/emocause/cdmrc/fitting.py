@@ -15,14 +15,12 @@ from emocause.cdmrc.pair_model import PairModel, Unit
 from emocause.cdmrc.passages import Clauses, planned_passages
 from emocause.cdmrc.settings import TrainingSettings
 from emocause.method.decoding import Decoder
-from emocause.method.losses import l2_penalty
+from emocause.method.losses import LOSSES, l2_penalty
 from emocause.method.metrics import Scores, score_documents
 from emocause.method.queries import training_instances
 from emocause.nn.batching import like_with_like
 from emocause.nn.trainer import Epoch, Trainer, warm_up_then_decay
 from emocause.text.document import Document
-
-LOSSES = ("dual_loss", "consistent_loss", "category_loss")
 
 
 def fit(
@@ -37,7 +35,6 @@ def fit(
     after_epoch: Callable[[Epoch], None] | None = None,
 ) -> list[Epoch]:
     """Train `model` and leave it at the epoch to keep. With a `checkpoint`, resume from it."""
-    model.encoder.mixed_on_cpu, model.encoder.unpadded = settings.bfloat16, settings.unpadded
     examples = training_examples(training, model.settings.passage, settings.stretches)
     features = _learn_keywords(model, examples)
     groups = [{"params": model.head_parameters(), "lr": settings.learning_rate}]
@@ -97,6 +94,8 @@ def training_batches(
     rng.shuffle(units)
     if not by_query:
         units = like_with_like(units, size, lambda unit: len(unit.document.clauses))
+    elif settings.like_lengths:
+        units = like_with_like(units, size, lambda unit: len(unit.document.text))
     batches = [units[at : at + size] for at in range(0, len(units), size)]
     rng.shuffle(batches)
     return batches

@@ -76,9 +76,14 @@ class OnePassReader(Reader):
         logits = self.classify(torch.cat([clauses, query, clauses * query], -1)).squeeze(-1)
         return Answers(logits, self.category(clauses), mask)
 
+    def quicken(self, typical: Sequence[int] | None) -> None:
+        with torch.no_grad():
+            self.template_states()  # in float32, as their small differences are magnified
+        super().quicken(typical)
+
     def template_states(self) -> Tensor:
         """The encoder's reading of the four templates: all that tells the queries apart."""
-        if self._template_states is None or not self.settings.frozen:
+        if self._template_states is None or not self.settings.has_fixed_states:
             encoded = self.encoder.states(super().sequences(self._wordings))
             means = torch.stack([states.mean(0) for states in encoded])
             # The templates differ in a word or two. Without their common part, that word counts.
@@ -88,7 +93,7 @@ class OnePassReader(Reader):
     @torch.no_grad()
     def attention(self, clauses: Clauses) -> list[list[tuple[str, float]]]:
         """Per clause, each token and its pooling weight, averaged over the heads."""
-        encoded, decode = encode(self, [clauses]), self.encoder.tokenizer.decode
+        encoded, decode = encode(self, [clauses]), self.encoder.tokens.text
         heads = self.clauses.pool.weights(
             self.clauses.tokens(encoded), encoded.owners, len(clauses)
         )

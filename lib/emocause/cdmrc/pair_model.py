@@ -19,9 +19,6 @@ from emocause.nn.encoder import Encoder
 from emocause.text.document import Document, Language
 from emocause.text.normalise import as_prose
 
-# A clause below this in the first turn gets no second turn, and a pair below it is not kept.
-FLOOR = 0.02
-
 
 class Unit(NamedTuple):
     """What a training batch is made of."""
@@ -38,7 +35,14 @@ class PairModel(nn.Module, ABC):
         self.language: Language = settings.language
         self.categories = tuple(categories)
         self.keywords = Keywords(settings.language)
-        self.encoder = Encoder(settings.encoder, settings.layer, settings.revision, settings.frozen)
+        self.encoder = Encoder(
+            settings.encoder,
+            settings.layer,
+            settings.revision,
+            settings.frozen,
+            settings.adapted_layers,
+            settings.rank,
+        )
         self.dropout = nn.Dropout(settings.dropout)
 
     @property
@@ -51,7 +55,7 @@ class PairModel(nn.Module, ABC):
 
     def clause_tokens(self, clauses: Clauses) -> list[list[int]]:
         """Each clause's token ids, when the document is read as running text."""
-        return self.encoder.tokenise(as_prose(clauses, self.language))
+        return self.encoder.tokens.ids(as_prose(clauses, self.language))
 
     def sequences(self, documents: Sequence[Clauses]) -> list[list[int]]:
         """The token ids that the encoder is given for these documents, whatever is asked."""
@@ -60,6 +64,9 @@ class PairModel(nn.Module, ABC):
     def predict(self, documents: Sequence[Document], progress: bool = False) -> list[Prediction]:
         """For documents of any length."""
         return predict_documents(self.eval().probabilities, self.settings, documents, progress)
+
+    def quicken(self, typical: Sequence[int] | None) -> None:
+        self.encoder.quicken(typical)
 
     @abstractmethod
     def probabilities(self, documents: Sequence[Clauses]) -> list[Prediction]:

@@ -8,10 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from emocause.cdmrc.pair_model import FLOOR, PairModel, Unit
+from emocause.cdmrc.pair_model import PairModel, Unit
 from emocause.cdmrc.passages import Clauses
 from emocause.cdmrc.settings import ModelSettings
-from emocause.method.decoding import Candidate, Prediction
+from emocause.method.decoding import FLOOR, Candidate, Prediction
 from emocause.method.losses import Answers, answer_losses, category_loss
 from emocause.method.queries import TURNS, Kind, Query, each_direction
 from emocause.nn.layers import WIDTH
@@ -68,7 +68,7 @@ class Reader(PairModel):
                 [
                     Query(query.document, turns[query.kind], target)
                     for query, (probabilities, _) in replies.items()
-                    for target in _targets(probabilities)
+                    for target in _targets(probabilities, self.settings.second_turn_above)
                 ]
             )
         return [self._gather(replies, number, len(each)) for number, each in enumerate(documents)]
@@ -103,7 +103,7 @@ class Reader(PairModel):
         return Prediction(emotions, causes, kept)
 
 
-def _targets(probabilities: list[float]) -> list[int]:
+def _targets(probabilities: list[float], floor: float) -> list[int]:
     """The clauses above the floor, or failing that the likeliest."""
-    least = min(FLOOR, max(probabilities))
+    least = min(floor, max(probabilities))
     return [index for index, value in enumerate(probabilities) if value >= least]

@@ -14,6 +14,7 @@ Strategy = Literal[
 # "cartesian" pairs the first turn's answers; it serves the ablation without a second turn.
 OFFERED_STRATEGIES = tuple(name for name in get_args(Strategy) if name != "cartesian")
 PAPER_THRESHOLDS: dict[Strategy, float] = {"harmonic": 0.9, "complementary": 0.8}  # β and γ
+FLOOR = 0.02  # a pair that scores less is not kept
 
 
 @dataclass(frozen=True)

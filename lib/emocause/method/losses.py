@@ -9,6 +9,8 @@ from torch.nn import functional
 
 from emocause.method.queries import Instance
 
+LOSSES = ("dual_loss", "consistent_loss", "category_loss")
+
 
 class Answers(NamedTuple):
     logits: Tensor  # queries × clauses: is this clause an answer?

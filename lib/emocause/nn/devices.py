@@ -1,6 +1,8 @@
 """Where a model runs, and in which precision."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 
 import torch
@@ -41,12 +43,22 @@ def is_accelerator(device: torch.device) -> bool:
     return device.type != "cpu"
 
 
-def mixed_precision(device: torch.device, enabled: bool, on_cpu: bool = False) -> torch.autocast:
-    """16-bit products on a GPU and, if asked, in training on a CPU that has them built in."""
-    if not torch.is_grad_enabled():
-        return torch.autocast(device.type, torch.float16, enabled and is_accelerator(device))
-    # Gradients need bfloat16's range; without them, float16 is the more exact.
-    able = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    if device.type == "cpu" and on_cpu:
-        able = torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.autocast(device.type, torch.bfloat16, enabled and able)
+def has_bfloat16(device: torch.device) -> bool:
+    """Built in, as emulating it is slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device)[0] >= 8
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def training_precision(device: torch.device) -> AbstractContextManager[object]:
+    """Products in bfloat16 while gradients are taken, on a device that has it."""
+    quick = torch.is_grad_enabled() and has_bfloat16(device)
+    return torch.autocast(device.type, torch.bfloat16) if quick else nullcontext()
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """For building a model on the CPU. The caller's generators, a GPU's too, stay as they were."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield

@@ -1,9 +1,9 @@
-"""The encoder with its matrix products in 8-bit integers, for x86 processors.
+"""A matrix product in 8-bit integers, for x86 processors.
 
 Each token has a scale of its own, so its result does not depend on the rest of the batch.
 """
 
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,31 +11,35 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from emocause.nn.lora import LowRank
-from emocause.nn.packed import PackedLayer
+from emocause.nn.devices import seeded
 
 # oneDNN keeps a kernel for each number of rows, of up to 5 MB, so only a few numbers are used.
 MOST_ROWS, ROW_STEP = 256, 32
 OUTLIERS = 7
 
 
+def available() -> bool:
+    return largest_weight() is not None
+
+
 @cache
 @torch.no_grad()
-def available() -> bool:
-    """Whether int8 products come out right here, by trying one.
+def largest_weight() -> int | None:
+    """The largest whole weight with which int8 products come out right here, by trying them.
 
-    Torch's operators for them are private, and may change. Without VNNI, their sums overflow.
+    Without VNNI their sums overflow, unless the weights keep to 7 bits. And torch's operators for
+    them are private, and may change.
     """
     if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
-        return False
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
+        return None
+    with seeded(0):
         linear, inputs = nn.Linear(64, 64), torch.rand(ROW_STEP, 64) - 0.5
-    try:
-        error = Int8Linear(linear, inputs)(inputs) - linear(inputs)
-    except (AttributeError, RuntimeError, TypeError):
-        return False
-    return bool(error.norm() < 0.02 * linear(inputs).norm())
+    with suppress(AttributeError, RuntimeError, TypeError):
+        for largest in (127, 63):
+            error = Int8Linear(linear, inputs, largest)(inputs) - linear(inputs)
+            if error.norm() < 0.02 * linear(inputs).norm():
+                return largest
+    return None
 
 
 class Int8Linear(nn.Module):
@@ -46,7 +50,7 @@ class Int8Linear(nn.Module):
     the channels that still stand out most stay in float32 (Dettmers et al., 2022).
     """
 
-    def __init__(self, linear: Any, typical: Tensor) -> None:
+    def __init__(self, linear: Any, typical: Tensor, largest: int | None = None) -> None:
         super().__init__()
         centre, spread = typical.mean(0), typical.std(0)
         # NumPy is several times as fast down the columns, and every start waits for this.
@@ -60,7 +64,8 @@ class Int8Linear(nn.Module):
         self.bias = linear(centre.index_fill(0, self.outliers, 0))
         kept = stretch.index_fill(0, self.outliers, 0)
         # By a few rows, since getting new memory for them all takes longer than the arithmetic.
-        blocks = [_rounded(rows * kept) for rows in linear.weight.split(128)]
+        largest = largest or largest_weight() or 127
+        blocks = [_rounded(rows * kept, largest) for rows in linear.weight.split(128)]
         whole, self.scales, sums = map(torch.cat, zip(*blocks, strict=True))
         self.packed = torch.ops.onednn.qlinear_prepack(whole, None)
         self.zeros = torch.zeros(len(whole), dtype=torch.long)
@@ -94,55 +99,8 @@ class Int8Linear(nn.Module):
         return product
 
 
-def _rounded(weight: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _rounded(weight: Tensor, largest: int) -> tuple[Tensor, Tensor, Tensor]:
     """Its rows as whole numbers, the scale of each, and the sum of each once it is rounded."""
-    scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / 127
+    scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / largest
     whole = weight.div_(scales[:, None]).round_()
     return whole.to(torch.int8), scales, whole.sum(1) * scales
-
-
-class Int8Layers(nn.Module):
-    """A BERT or RoBERTa, for inference. `typical`, a window of ordinary text, sets the scales.
-
-    It takes the layers out of `model`, and the adapters out of `adapters` as it merges them.
-    """
-
-    @torch.no_grad()
-    def __init__(
-        self, model: Any, typical: Sequence[int], adapters: dict[nn.Linear, LowRank]
-    ) -> None:
-        super().__init__()
-        self.embeddings = model.embeddings
-        self.layers: list[PackedLayer] = []
-        states = self._embedded(typical)
-        while model.encoder.layer:  # one at a time, so that each reuses the memory of the last
-            layer = model.encoder.layer.pop(0)
-            for linear in adapters.keys() & layer.modules():
-                adapters.pop(linear).merge_into(linear)
-            self.layers.append(PackedLayer(layer))
-            states = _quantise(self.layers[-1], states)
-
-    def forward(self, windows: Sequence[Sequence[int]]) -> list[Tensor]:
-        lengths = list(map(len, windows))
-        states = torch.cat(list(map(self._embedded, windows)))
-        for layer in self.layers:
-            states = layer(states, lengths)
-        return list(states.split(lengths))
-
-    def _embedded(self, ids: Sequence[int]) -> Tensor:
-        states: Tensor = self.embeddings(torch.tensor([ids]))[0]
-        return states
-
-
-def _quantise(layer: PackedLayer, typical: Tensor) -> Tensor:
-    """Turn `layer` to int8, given one typical window. Returns what it made of that before."""
-    seen: list[Tensor] = []
-    hooks = [
-        product.register_forward_pre_hook(lambda _, given: seen.append(given[0]))
-        for product in layer.products
-    ]
-    made: Tensor = layer(typical, [len(typical)])
-    for hook in hooks:
-        hook.remove()
-    layer.products = nn.ModuleList(map(Int8Linear, layer.products, seen))
-    return made

@@ -16,6 +16,7 @@ from safetensors import SafetensorError
 from emocause.errors import EmocauseError
 
 MAX_WINDOW = 512
+_LAYERED = ("bert", "roberta", "xlm-roberta")
 # These count positions from just past the padding token's id.
 _OFFSET_POSITIONS = ("roberta", "camembert", "mpnet", "longformer", "data2vec", "luke", "xmod")
 
@@ -47,6 +48,18 @@ class Pretrained:
         if any(family in self.config.model_type for family in _OFFSET_POSITIONS):
             positions -= self.config.pad_token_id + 1
         return int(min(MAX_WINDOW, self.tokenizer.model_max_length, positions))
+
+    @property
+    def is_layered(self) -> bool:
+        """Whether its layers can be run one by one, as LoRA and int8 need."""
+        return self.config.model_type in _LAYERED
+
+    def check_layered(self) -> None:
+        if not self.is_layered:
+            raise EmocauseError(
+                f"{self.name} is of the kind {self.config.model_type!r}, and this model needs an "
+                f"encoder of one of these: {', '.join(_LAYERED)}"
+            )
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,13 +1,13 @@
-"""A frozen encoder's states on disk, in half precision: one file to a window of token ids."""
+"""A frozen encoder's states on disk, in half precision: one file to a window."""
 
 import hashlib
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from emocause.nn.tokens import TokenWindow
 from emocause.paths import atomically, cache_folder
 
 
@@ -15,19 +15,22 @@ class StateCache:
     def __init__(self, fingerprint: str, layer: int) -> None:
         self._folder = cache_folder() / "states" / f"{fingerprint}-layer{layer}"
 
-    def get(self, ids: Sequence[int]) -> Tensor | None:
+    def __contains__(self, window: TokenWindow) -> bool:
+        return self._path(window).exists()
+
+    def get(self, window: TokenWindow) -> Tensor | None:
         try:
-            return torch.from_numpy(np.load(self._path(ids)))
+            return torch.from_numpy(np.load(self._path(window)))
         except (OSError, ValueError, EOFError):  # a file that was cut short is as good as none
             return None
 
-    def put(self, ids: Sequence[int], states: Tensor) -> Tensor:
+    def put(self, window: TokenWindow, states: Tensor) -> Tensor:
         """Returns the states as `get` will give them."""
         rounded = states.half().cpu()
-        with atomically(self._path(ids)) as scratch, scratch.open("wb") as file:
+        with atomically(self._path(window)) as scratch, scratch.open("wb") as file:
             np.save(file, rounded.numpy())
         return rounded
 
-    def _path(self, ids: Sequence[int]) -> Path:
-        # Keyed by what the encoder is given, so a change of text, normal form or tokenizer misses.
-        return self._folder / f"{hashlib.sha256(str(list(ids)).encode()).hexdigest()[:32]}.npy"
+    def _path(self, window: TokenWindow) -> Path:
+        # Keyed by all that the encoder is given, so a change of text, tokenizer or segments misses.
+        return self._folder / f"{hashlib.sha256(str(tuple(window)).encode()).hexdigest()[:32]}.npy"

@@ -17,7 +17,8 @@ from emocause.paths import atomically
 SECONDS_BETWEEN_CHECKPOINTS = 180
 
 Batch = TypeVar("Batch", bound=Sequence[Any])
-Keep = Literal["best", "first best", "last"]  # "best" takes the latest of equals
+# "best" takes the latest of equals. "best or start" also scores the model as it came, as epoch 0.
+Keep = Literal["best", "first best", "best or start", "last"]
 Rate = Callable[[int, int], float]  # steps done and steps to an epoch → the learning rate's factor
 
 
@@ -97,22 +98,26 @@ class Trainer(Generic[Batch]):
         self._optimiser = torch.optim.Adam([dict(group) for group in self.groups], fused=True)
         self._began = time.monotonic()
         state = self._restore(checkpoint) if checkpoint and checkpoint.exists() else _Progress()
+        if self.keep == "best or start" and not state.history:
+            start = Epoch(0, {}, self.score())
+            state = _Progress([start], copy.deepcopy(self.model.state_dict()))
         while not self._finished(state.history):
             epoch = self._epoch(state, progress, checkpoint)
             history = [*state.history, epoch]
-            improved = kept_epoch(history, self.keep) is epoch
+            improved = self.keep != "last" and kept_epoch(history, self.keep) is epoch
             kept = copy.deepcopy(self.model.state_dict()) if improved else state.kept
             state = _Progress(history, kept)
             if after_epoch:
                 after_epoch(epoch)
             if checkpoint:
                 self._save(checkpoint, state)
-        self.model.load_state_dict(state.kept)
+        if state.kept:
+            self.model.load_state_dict(state.kept)
         self.model.eval()
         return state.history
 
     def _epoch(self, state: _Progress, progress: bool, checkpoint: Path | None) -> Epoch:
-        number = len(state.history) + 1
+        number = state.history[-1].number + 1 if state.history else 1
         if self.seed is not None and not state.batches_done:
             torch.manual_seed(self.seed * 1000 + number)
         batches, saved_at = self.batches(number), time.monotonic()
@@ -156,8 +161,9 @@ class Trainer(Generic[Batch]):
 
     def _finished(self, history: list[Epoch]) -> bool:
         best: Keep = "best" if self.keep == "last" else self.keep
-        stale = len(history) - kept_epoch(history, best).number if history else 0
-        return len(history) >= self.epochs or stale >= (self.patience or math.inf)
+        done = history[-1].number if history else 0
+        stale = done - kept_epoch(history, best).number if history else 0
+        return done >= self.epochs or stale >= (self.patience or math.inf)
 
     def _save(self, checkpoint: Path, state: _Progress) -> None:
         on_gpu = next(self.model.parameters()).is_cuda

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from emocause.nn.backbone import TOKENS_PER_BATCH
 from emocause.nn.batching import map_batches
-from emocause.nn.encoder import TOKENS_PER_BATCH
 from emocause.psan.message import Message
 from emocause.psan.settings import DetectorSettings
 from emocause.psan.words import ContextualWords, StaticWords

@@ -9,20 +9,21 @@ import torch
 from torch import Tensor
 
 from emocause.errors import EmocauseError, located
-from emocause.nn.encoder import Encoder
+from emocause.nn.pretrained import Pretrained
+from emocause.nn.tokens import Tokens
 
 
 class ReducedTable:
     """The table's leading principal components, whitened. A word is the mean of its pieces."""
 
-    def __init__(self, encoder: Encoder, width: int) -> None:
-        table = encoder.load().get_input_embeddings().weight.detach().cpu()
+    def __init__(self, encoder: Pretrained, width: int) -> None:
+        table = encoder.model(1).get_input_embeddings().weight.detach().cpu()
         table = table - table.mean(0)
         variances, axes = torch.linalg.eigh((table.T @ table).double() / len(table))
         axes = (axes / variances.abs().sqrt())[:, -width:].float()
         # An axis and its opposite are equally right; a saved model needs the same one every time.
         axes *= axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()
-        self._table, self._tokenise, self.width = table @ axes, encoder.tokenise, axes.shape[1]
+        self._table, self._tokenise, self.width = table @ axes, Tokens(encoder).ids, axes.shape[1]
 
     def __call__(self, words: Sequence[str]) -> Tensor:
         pieces = self._tokenise([f" {word}" for word in words])

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from emocause.nn.devices import choose_device
-from emocause.nn.saving import read_description, read_weights, refusing_damage, save_folder
+from emocause.nn.saving import load_weights, read_description, refusing_damage, save_folder
 from emocause.psan.detector import Detector
 from emocause.psan.network import PSAN
 from emocause.psan.settings import DetectorSettings
@@ -19,7 +19,7 @@ def save_detector(folder: Path, detector: Detector, record: str) -> None:
         "settings": asdict(detector.settings),
         "vocabulary": detector.vocabulary,
     }
-    save_folder(folder, description, detector.state_dict())
+    save_folder(folder, description, detector)
 
 
 def load_detector(folder: Path, device: str | None = None) -> Detector:
@@ -27,5 +27,5 @@ def load_detector(folder: Path, device: str | None = None) -> Detector:
     with refusing_damage(folder):
         settings = DetectorSettings(**DetectorSettings.FORMER_VALUES | description["settings"])
         detector = PSAN(settings, description["vocabulary"])
-        detector.load_state_dict(read_weights(folder))
+        load_weights(folder, detector)
     return detector.to(place).eval()

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from emocause.nn.encoder import Encoder
 from emocause.nn.layers import owners_of
+from emocause.nn.pretrained import Pretrained
 from emocause.psan.message import Message
 from emocause.psan.settings import DetectorSettings
 from emocause.psan.static_vectors import Glove, ReducedTable
@@ -32,7 +33,7 @@ class StaticWords(nn.Module):
         self._source = (
             Glove(Path(settings.glove))
             if settings.glove
-            else ReducedTable(Encoder(settings.encoder, 1, settings.revision), settings.width)
+            else ReducedTable(Pretrained(settings.encoder, settings.revision), settings.width)
         )
         self._ids = {word: id for id, word in enumerate(vocabulary, 1)}
         self._looked_up = _once_each(self._look_up)
@@ -60,14 +61,13 @@ class ContextualWords(nn.Module):
 
     def __init__(self, settings: DetectorSettings) -> None:
         super().__init__()
-        self.encoder = Encoder(settings.encoder, settings.layer, settings.revision)
-        self.adapters = (
-            self.encoder.adapt(settings.adapted_layers) if settings.adapted_layers else None
+        self.encoder = Encoder(
+            settings.encoder, settings.layer, settings.revision, adapted=settings.adapted_layers
         )
         self.norm = nn.LayerNorm(self.encoder.width, elementwise_affine=False)
         self.dropout = nn.Dropout(settings.dropout)
         self.project = nn.Linear(self.encoder.width, settings.width)
-        self._tokens = _once_each(lambda message: self.encoder.tokenise(_as_typed(message)))
+        self._tokens = _once_each(lambda message: self.encoder.tokens.ids(_as_typed(message)))
 
     def sequences(self, messages: Sequence[Message]) -> list[list[int]]:
         return [list(chain(*self._tokens(each))) for each in messages]

@@ -83,10 +83,9 @@ def _encoder(name: str) -> "Encoder":
 def _mean_states(encoder: "Encoder", phrases: Sequence[str]) -> np.ndarray:
     import torch
 
-    from emocause.nn.encoder import EncoderInput
+    from emocause.nn.tokens import EncoderInput
 
-    inputs = [
-        EncoderInput([encoder.start], [*ids, encoder.stop]) for ids in encoder.tokenise(phrases)
-    ]
+    tokens = encoder.tokens
+    inputs = [EncoderInput([tokens.start], [*ids, tokens.stop]) for ids in tokens.ids(phrases)]
     with torch.inference_mode():
         return torch.stack([states.mean(0) for states in encoder(inputs)]).cpu().numpy()

@@ -1,16 +1,28 @@
 """From the two turns' probabilities to the candidates that the paper's strategies decode."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from torch import Tensor
 
-from emocause.cdmrc.pair_model import FLOOR
-from emocause.method.decoding import Candidate, Prediction, Proposal
+from emocause.method.decoding import FLOOR, Candidate, Prediction, Proposal
+from emocause.method.queries import Directions
 from emocause.nn.batching import map_batches
 from emocause.spans.network import FirstTurn, SpanNetwork
+from emocause.spans.scores import side
 from emocause.spans.tagging import CAUSE_START, CUE_START, Run, likeliest_runs
 
 PAIRS_PER_BATCH = 10_000
+
+
+@dataclass(frozen=True)
+class SpanCandidate(Candidate):
+    evidence: tuple[float, ...] = ()  # what a calibration weighs
+    probability: float | None = None  # that the finding is right, if the model is calibrated
+
+    def score(self, directions: Directions = "both") -> float:
+        return super().score(directions) if self.probability is None else self.probability
 
 
 def span_predictions(
@@ -18,11 +30,16 @@ def span_predictions(
     turn: FirstTurn,
     places: Sequence[Sequence[tuple[int, int]]],
     categories: Sequence[str],
+    calibration: Sequence[float] = (),
 ) -> list[Prediction]:
     """`places` has the characters of each passage's words."""
-    rows = zip(turn.tags.tolist(), places, strict=True)
-    runs = [_trimmed(likeliest_runs(row[: len(words)]), words) for row, words in rows]
+    rows = turn.tags.tolist()
+    runs = [_trimmed(likeliest_runs(x[: len(at)]), at) for x, at in zip(rows, places, strict=True)]
     tags = (turn.tags.exp() * turn.feeling.sigmoid()[:, None, None]).cpu()
+    sides: list[str | None] = [side(name) for name in categories] or [None]
+    same_side = turn.tags.new_tensor([[one == other for other in sides] for one in sides])
+
+    labels: Sequence[str | None] = categories or [None]
 
     def ask(numbers: list[int]) -> Iterator[Prediction]:
         answers = network.second_turn(turn.words[numbers], [runs[each] for each in numbers])
@@ -32,12 +49,19 @@ def span_predictions(
         for number, second, vote in zip(numbers, seconds, votes, strict=True):
             spans, words = runs[number], places[number]
             first = [_first_probability(tags[number], run) for run in spans]
-            likeliest = (vote[:, None] + vote).argmax(-1).tolist()
-            names = [[categories[at] if categories else None for at in row] for row in likeliest]
+            shares = (vote[:, None] + vote).softmax(-1)
+            likeliest = shares.argmax(-1)
+            sure = (shares * same_side[likeliest]).sum(-1).tolist()
+            names = [[labels[at] for at in row] for row in likeliest.tolist()]
+            whole = [_wholeness(rows[number], run, len(words)) for run in spans]
+            pairs = [
+                _weighed(x, spans[x.cause], whole[x.cause], sure[x.emotion][x.cause], calibration)
+                for x in _candidates(spans, first, second.tolist(), names)
+            ]
             yield Prediction(
                 [value * run.is_cue for value, run in zip(first, spans, strict=True)],
                 [value * (not run.is_cue) for value, run in zip(first, spans, strict=True)],
-                _candidates(spans, first, second.tolist(), names),
+                [pair for pair in pairs if pair.score() >= FLOOR],
                 [Proposal(words[x.first][0], words[x.stop - 1][1], x.is_cue) for x in spans],
             )
 
@@ -59,6 +83,32 @@ def _first_probability(tags: Tensor, run: Run) -> float:
     """That the passage has a finding, and that a word of this span has the span's role."""
     start = CUE_START if run.is_cue else CAUSE_START
     return float(tags[run.first : run.stop, start : start + 2].sum(1).mean())
+
+
+def _wholeness(tags: list[list[float]], run: Run, words: int) -> float:
+    """The log probability that the span starts where it does, and has no start or gap inside."""
+    start = CUE_START if run.is_cue else CAUSE_START
+    inside = sum(word[start + 1] for word in tags[run.first + 1 : run.stop])
+    goes_on = math.exp(tags[run.stop][start + 1]) if run.stop < words else 0.0
+    return tags[run.first][start] + inside + math.log(max(1 - goes_on, 1e-4))
+
+
+def _weighed(
+    pair: Candidate, run: Run, whole: float, side_share: float, calibration: Sequence[float]
+) -> SpanCandidate:
+    score = min(pair.score(), 0.999)
+    evidence = (
+        1.0,
+        math.log(score),
+        math.log(1 - score),
+        -math.sqrt(max(-whole, 0)),
+        math.log(side_share),
+        math.log(run.stop - run.first),
+        float(run.is_cue),
+    )
+    logit = sum(x * weight for x, weight in zip(evidence, calibration, strict=False))
+    probability = 1 / (1 + math.exp(-logit)) if calibration else None
+    return SpanCandidate(**vars(pair), evidence=evidence, probability=probability)
 
 
 def _candidates(

@@ -36,7 +36,9 @@ def links_of(
 
     def run(span: Span) -> Run | None:
         held = [
-            at for at, (start, end) in enumerate(places) if start < span.end and span.start < end
+            at
+            for at, (start, end) in enumerate(places)
+            if max(start, span.start) < min(end, span.end)
         ]
         return Run(held[0], held[-1] + 1, span in cues) if held else None
 

@@ -1,79 +1,90 @@
-"""The everyday model: an encoder and the span network, from documents to predictions."""
+"""The model of spans, and the recipe that makes the shipped one and a user's alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import asdict, replace
+from typing import Any, Self
 
-import torch
-from torch import nn
+from emocause.method.decoding import Decoder
+from emocause.method.model import Effort, Model
+from emocause.nn.devices import seeded
+from emocause.nn.pretrained import Pretrained
+from emocause.nn.trainer import Epoch, kept_epoch
+from emocause.spans.calibration import calibrated
+from emocause.spans.excerpts import excerpts
+from emocause.spans.fitting import SpanSchedule, development_f1, fit_spans
+from emocause.spans.reader import SpanReader, SpanSettings
+from emocause.text.document import CATEGORIES, Document, Language
+from emocause.text.languages import PROFILES
+from emocause.text.samples import typical_texts
 
-from emocause.method.decoding import Prediction
-from emocause.nn.batching import map_batches
-from emocause.nn.encoder import Encoder
-from emocause.nn.layers import owners_of
-from emocause.spans.candidates import span_predictions
-from emocause.spans.excerpts import excerpts, joined
-from emocause.spans.network import FirstTurn, SpanNetwork
-from emocause.spans.pieces import Pieces, cut_into_pieces
-from emocause.text.document import Document, Language
-
-CHARACTERS_PER_BATCH = 4000
-
-
-@dataclass(frozen=True)
-class SpanSettings:
-    language: Language
-    encoder: str
-    revision: str | None
-    layer: int
-    longest: int  # the most characters in an excerpt
-    adapted_layers: int = 0  # the top layers in use that have LoRA
-    dropout: float = 0.3
+ENCODER = "FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
+USUAL_SETTINGS = SpanSettings(None, *ENCODER, layer=9, longest=600, adapted_layers=5, rank=32)
+USUAL_DECODER = Decoder("mean", 0.25)
+_IN_INT8 = {ENCODER[0], *(each.encoder[0] for each in PROFILES.values())}  # as measured
+_FORMAT_3 = {"rank": 16, "reads_context": False}
+_CONTINUED_LEARNING_RATE = 2e-4
+_NEW_CATEGORY_LEARNING_RATE = 1e-2  # a user's own start from nothing, and get only a few epochs
 
 
-class SpanModel(nn.Module):
-    def __init__(self, settings: SpanSettings, categories: Sequence[str]) -> None:
-        super().__init__()
-        self.settings, self.language = settings, settings.language
-        self.categories = tuple(categories)
-        self.encoder = Encoder(settings.encoder, settings.layer, settings.revision)
-        self.network = SpanNetwork(self.encoder.width, len(categories), settings.dropout)
-        adapted = settings.adapted_layers
-        self.adapters = self.encoder.adapt(adapted) if adapted else nn.ModuleList()
+class SpanModel(Model):
+    reader: SpanReader
+    kind, format_version, measure, category_layer = "spans", 4, "span F1", "network.category"
 
-    def pieces(self, texts: Sequence[str]) -> list[Pieces]:
-        return cut_into_pieces(self.encoder, texts, self.language)
+    @classmethod
+    def new(
+        cls, language: Language | None, categories: Sequence[str], seed: int, **encoder: Any
+    ) -> Self:
+        settings = replace(USUAL_SETTINGS, language=language, **encoder)
+        layered = not encoder or Pretrained(settings.encoder).is_layered
+        adapted = min(settings.adapted_layers, settings.layer) if layered else 0
+        with seeded(seed):
+            reader = SpanReader(replace(settings, adapted_layers=adapted), categories)
+        return cls(reader, USUAL_DECODER)
 
-    def first_turn(self, passages: Sequence[Pieces]) -> FirstTurn:
-        """A word's state is the sum of its tokens' states, which the network normalises."""
-        tokens = torch.cat(self.encoder.states([each.ids for each in passages]))
-        sizes = [size for each in passages for size in each.sizes]
-        words = tokens.new_zeros(len(sizes), tokens.shape[1])
-        words = words.index_add(0, owners_of(sizes, tokens.device), tokens)
-        return self.network.first_turn(words, [len(each.sizes) for each in passages])
+    @classmethod
+    def described(cls, description: dict[str, Any], seed: int = 0) -> Self:
+        settings = SpanSettings(**_FORMAT_3 | description["settings"])
+        with seeded(seed):
+            reader = SpanReader(settings, description["categories"])
+        return cls(reader, Decoder(**description["decoder"]))
 
-    @torch.no_grad()
-    def predict(self, documents: Sequence[Document], progress: bool = False) -> list[Prediction]:
-        """Only a document's text and clauses are read, so no label can reach a prediction."""
-        self.eval()
-        # Excerpts overlap, so cutting a text that is only a little too long would double its cost.
-        longest = self.settings.longest
-        plans = [excerpts(document, longest, slack=longest * 2 // 3) for document in documents]
-        texts = [
-            document.text[span.start : span.stop]
-            for document, plan in zip(documents, plans, strict=True)
-            for span, _ in plan
-        ]
-        sizes = list(map(len, texts))
-        parts = iter(map_batches(self._read, texts, sizes, CHARACTERS_PER_BATCH, progress))
-        return [joined(zip(plan, islice(parts, len(plan)), strict=True)) for plan in plans]
+    def quicken(self) -> None:
+        settings = self.reader.settings
+        text = " ".join(typical_texts(None if settings.reads_context else settings.language, True))
+        (typical,) = self.reader.pieces([text], [None])
+        self.reader.encoder.quicken(typical.ids if settings.encoder in _IN_INT8 else None)
 
-    def _read(self, texts: list[str]) -> list[Prediction]:
-        passages = self.pieces(texts)
-        if not (worded := [each for each in passages if each.ids]):
-            return [Prediction(spans=[]) for _ in texts]
-        places = [each.places for each in worded]
-        read = iter(
-            span_predictions(self.network, self.first_turn(worded), places, self.categories)
-        )
-        return [next(read) if each.ids else Prediction(spans=[]) for each in passages]
+    def fit(
+        self, training: Sequence[Document], development: Sequence[Document], effort: Effort
+    ) -> tuple[dict[str, Any], list[Epoch]]:
+        schedule = self._schedule(training, effort)
+        shown: dict[str, Any] = {"progress": effort.progress, "checkpoint": effort.checkpoint}
+        history = fit_spans(self.reader, training, development, schedule, self.decoder, **shown)
+        before = self.reader.settings, self.decoder
+        if kept_epoch(history).number:
+            self.decoder = calibrated(self.reader, development, self.decoder)
+        if effort.continued and self._f1(development) < history[0].development_f1:
+            self.reader.settings, self.decoder = before
+        return asdict(schedule), history
+
+    def _f1(self, documents: Sequence[Document]) -> float:
+        with self.reader.encoder.cached():
+            return development_f1(self.reader, documents, self.decoder)
+
+    def _schedule(self, training: Sequence[Document], effort: Effort) -> SpanSchedule:
+        schedule = SpanSchedule(seed=effort.seed)
+        count = sum(len(excerpts(each, self.reader.longest(each.text))) for each in training)
+        if count < 20 * schedule.batch_size:
+            schedule = replace(schedule, batch_size=4)
+        if effort.continued:
+            rate, known = _CONTINUED_LEARNING_RATE, set(self.categories) <= set(CATEGORIES)
+            schedule = replace(
+                schedule,
+                epochs=4,
+                learning_rate=rate,
+                adapter_learning_rate=rate,
+                category_learning_rate=rate if known else _NEW_CATEGORY_LEARNING_RATE,
+                keep="best or start",
+            )
+        epochs = effort.enough_epochs(schedule.epochs, count / schedule.batch_size)
+        return replace(schedule, epochs=epochs)

@@ -5,50 +5,68 @@ from typing import NamedTuple
 
 import regex
 
-from emocause.nn.encoder import Encoder
-from emocause.text.document import Language
-from emocause.text.languages import PROFILES
+from emocause.nn.tokens import Tokens
+from emocause.spans.plain import Plain
 
-_PLAIN_MARKS = str.maketrans("‘’“”\r\t\xa0", "''\"\"   ")
-# Two characters of one word, or of one emoji. Each Chinese character is a word.
-_UNBROKEN = regex.compile(r"[[\p{L}\p{N}]--\p{Han}]{2}|.[\p{M}\p{EMod}\u200d]|\u200d.", regex.V1)
+QUESTION_END = 24  # of a longer question, this many tokens are read from each end
+# Two characters of one word, or of one emoji. In a script without spaces, each token is a word.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNBROKEN = regex.compile(
+    rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}\ufe0f]][[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+    r"|.[\p{M}\p{EMod}\u200d\u0e33]|[\u200d\u0e40-\u0e44].",  # and Thai vowels on either side
+    regex.V1,
+)
 
 
 class Pieces(NamedTuple):
     ids: list[int]
-    sizes: list[int]  # tokens in each word
+    asked: int  # the tokens at the start that are the question's
+    sizes: list[int]  # tokens in each word of the text
     places: list[tuple[int, int]]  # each word's characters; none, for white space
 
 
-def as_read(text: str, language: Language) -> str:
-    """The forms that the encoder knows best. Every character keeps its place."""
-    text = text.translate(_PLAIN_MARKS)
-    plain = PROFILES[language].fold(text)
-    return plain if len(plain) == len(text) else text
-
-
-def cut_into_pieces(encoder: Encoder, texts: Sequence[str], language: Language) -> list[Pieces]:
+def cut_into_pieces(
+    tokens: Tokens, texts: Sequence[Plain], questions: Sequence[str | None]
+) -> list[Pieces]:
+    """As in CD-MRC, a question goes before its passage."""
+    before = {each: _question(tokens, each) for each in set(questions)}
     # With a space before it, the first word has the tokens that it has elsewhere.
-    given = [" " + as_read(text, language) for text in texts]
-    encoded = encoder.tokenise_with_offsets(given)
-    return [_words(text, *each) for text, each in zip(texts, encoded, strict=True)]
+    encoded = tokens.with_offsets([" " + each.text for each in texts])
+    return [
+        Pieces(before[asked] + ids, len(before[asked]), *_words(text, offsets))
+        for text, asked, (ids, offsets) in zip(texts, questions, encoded, strict=True)
+    ]
 
 
-def _words(text: str, ids: list[int], offsets: list[tuple[int, int]]) -> Pieces:
+def _question(tokens: Tokens, question: str | None) -> list[int]:
+    if not question:
+        return []
+    (ids,) = tokens.ids([" " + question])
+    return [*ids[:QUESTION_END], *ids[QUESTION_END:][-QUESTION_END:], tokens.stop]
+
+
+def _words(given: Plain, offsets: list[tuple[int, int]]) -> tuple[list[int], list[tuple[int, int]]]:
+    if not given.text.strip():
+        return [], []
     sizes: list[int] = []
     places: list[tuple[int, int]] = []
     for first, last in offsets:
         start, end = max(first - 1, 0), max(last - 1, 0)
         reached = places[-1][1] if places else -1
-        if start < reached or (start == reached > 0 and _UNBROKEN.match(text, start - 1)):
+        unbroken = start == reached > 0 and _UNBROKEN.match(given.text, start - 1)
+        one_emoji = reached > 0 and given.starts[end - 1] < given.ends[reached - 1]  # its name
+        if start < reached or unbroken or one_emoji:
             sizes[-1] += 1
-            places[-1] = places[-1][0], end
+            places[-1] = places[-1][0], max(end, reached)
         else:
             sizes.append(1)
             places.append((start, end))
-    return Pieces(ids, sizes, [_stripped(text, *place) for place in places])
+    return sizes, [_in_source(given, *place) for place in places]
 
 
-def _stripped(text: str, start: int, end: int) -> tuple[int, int]:
-    start = end - len(text[start:end].lstrip())
-    return start, start + len(text[start:end].rstrip())
+def _in_source(given: Plain, start: int, end: int) -> tuple[int, int]:
+    """Without white space, and empty for a word that stands for a line break."""
+    held = [at for at in range(start, end) if not given.text[at].isspace()]
+    if not held:
+        return (given.starts[min(start, len(given.text) - 1)],) * 2
+    return given.starts[held[0]], given.ends[held[-1]]

@@ -38,6 +38,17 @@ def score_findings(predicted: Iterable[Finding], gold: Iterable[Finding]) -> Spa
     return SpanScores(_score(*causes), _score(*strict), _score(*cues))
 
 
+def are_right(predicted: Iterable[Finding], gold: Sequence[Finding]) -> list[bool]:
+    """For each finding, whether a label on its side has its cause or, if it has none, its cue."""
+
+    def agree(found: Finding, label: Finding) -> bool:
+        ours, theirs = (found.cause, label.cause) if found.cause else (found.cue, label.cue)
+        same_side = side(label.category) in (None, side(found.category))
+        return bool(same_side and ours and theirs and spans_match(ours, theirs))
+
+    return [any(agree(found, label) for label in gold) for found in predicted]
+
+
 def spans_match(one: Span, other: Span) -> bool:
     shared = min(one.end, other.end) - max(one.start, other.start)
     return 2 * shared >= max(one.end, other.end) - min(one.start, other.start)

@@ -1,6 +1,7 @@
 """Setting some of a user's labelled documents aside for development."""
 
 import random
+import warnings
 from dataclasses import replace
 
 from emocause.text.build import build_document
@@ -15,14 +16,26 @@ def set_aside(documents: list[Document], seed: int) -> tuple[list[Document], lis
         documents = [piece for each in documents for piece in in_pieces(each)]
     rng, chosen = random.Random(seed), set()
     with_pairs = dict.fromkeys(each.texts for each in documents if each.labels)
-    without = dict.fromkeys(each.texts for each in documents if each.texts not in with_pairs)
-    for texts, least in ((list(with_pairs), 1), (list(without), 0)):
+    plain = dict.fromkeys(each.texts for each in documents if each.texts not in with_pairs)
+    for texts, least in ((list(with_pairs), 1), (list(plain), 0)):
         count = max(round(len(texts) * _DEVELOPMENT_SHARE), least)
         chosen.update(rng.sample(texts, min(count, len(texts))))
     return (
         [each for each in documents if each.texts not in chosen],
         [each for each in documents if each.texts in chosen],
     )
+
+
+def without(documents: list[Document], held_out: list[Document]) -> list[Document]:
+    """Those whose text is not held out, in whatever letter case or spacing."""
+    texts = {"".join(each.text.casefold().split()) for each in held_out}
+    kept = [each for each in documents if "".join(each.text.casefold().split()) not in texts]
+    if left_out := len(documents) - len(kept):
+        warnings.warn(
+            f"{left_out} of the training texts are also development texts, and are not learnt from",
+            stacklevel=3,
+        )
+    return kept
 
 
 def in_pieces(document: Document, size: int = 50) -> list[Document]:
@@ -42,7 +55,9 @@ def in_pieces(document: Document, size: int = 50) -> list[Document]:
     for span, start, end in zip(spans, edges, edges[1:], strict=False):
         stretch = document.stretch(span.start, span.stop)
         # With the text between its clauses, so that it is still read by paragraphs.
-        piece = build_document(stretch.id, document.text[start:end], stretch.texts)
+        piece = build_document(
+            stretch.id, document.text[start:end], stretch.texts, document.question
+        )
         if document.findings is None:
             pieces.append(replace(piece, labels=stretch.labels))
         else:

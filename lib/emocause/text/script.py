@@ -43,9 +43,9 @@ def wrong_script(text: str, language: Language, suggest_model: bool = True) -> s
 
 
 def warn_of_wrong_script(
-    texts: Iterable[str], language: Language, suggest_model: bool = True
+    texts: Iterable[str], language: Language | None, suggest_model: bool = True
 ) -> None:
     for message in sorted(
-        {wrong_script(text, language, suggest_model) or "" for text in texts} - {""}
+        {wrong_script(text, language, suggest_model) or "" for text in texts if language} - {""}
     ):
         warnings.warn(message, ScriptWarning, stacklevel=3)

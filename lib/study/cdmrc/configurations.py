@@ -61,7 +61,14 @@ def paper(language: Language) -> Configuration:
     return Configuration(
         "paper",
         ModelSettings(
-            language, name, revision, reader="cross", frozen=False, keywords=False, dropout=0.1
+            language,
+            name,
+            revision,
+            reader="cross",
+            frozen=False,
+            keywords=False,
+            dropout=0.1,
+            segments="all A",
         ),
         TrainingSettings(
             epochs=20,
@@ -78,12 +85,10 @@ def paper(language: Language) -> Configuration:
     )
 
 
-def paper_shortened(epochs: int, unpadded: bool = False) -> Configuration:
+def paper_shortened(epochs: int) -> Configuration:
     """The paper's Chinese model on a schedule that a CPU can finish."""
     full = paper("zh")
-    training = replace(
-        full.training, epochs=epochs, patience=None, bfloat16=True, unpadded=unpadded
-    )
+    training = replace(full.training, epochs=epochs, patience=None)
     return replace(full, name=f"paper-{epochs}", training=training)
 
 
@@ -102,7 +107,9 @@ def small_cross() -> Configuration:
     full = paper("en")
     return Configuration(
         "small-cross",
-        replace(full.model, encoder=SMALL_ENCODER[0], revision=SMALL_ENCODER[1]),
+        replace(
+            full.model, encoder=SMALL_ENCODER[0], revision=SMALL_ENCODER[1], segments="alternating"
+        ),
         replace(
             full.training, epochs=10, patience=None, learning_rate=2e-3, encoder_learning_rate=1e-4
         ),

@@ -45,7 +45,7 @@ class CorpusStatistics(Job):
             "pairs_per_document": _tally(len(each.labels) for each in documents),
             "clauses_per_document": _tally(len(each.clauses) for each in documents),
             "tokens_per_document": _tally(
-                2 + sum(map(len, encoder.tokenise(as_prose(each.texts, self.language))))
+                2 + sum(map(len, encoder.tokens.ids(as_prose(each.texts, self.language))))
                 for each in documents
             ),
             "offsets": _tally(label.cause - label.emotion for label in labels),

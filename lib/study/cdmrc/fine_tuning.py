@@ -59,9 +59,7 @@ class UnsegmentedRun(PaperLossesRun):
 
     def new_model(self, split: Split) -> PairModel:
         model = super().new_model(split)
-        model.encoder.register_forward_pre_hook(
-            lambda _, arguments: ([each._replace(segments=()) for each in arguments[0]],)
-        )
+        model.settings = replace(model.settings, segments="all A")
         return model
 
 
@@ -85,13 +83,13 @@ class FilteredRecord(OneSplitRun):
         return Outcome(self._with_stopped(result), hashes)
 
 
-SEGMENTED = PaperLossesRun(configurations.paper_shortened(1), "zh20", 1)
-UNSEGMENTED = UnsegmentedRun(
-    replace(configurations.paper_shortened(1, unpadded=True), name="unsegmented-1"), "zh20", 1
-)
+_ONE_EPOCH = configurations.paper_shortened(1)
+_ONE_EPOCH = replace(_ONE_EPOCH, model=replace(_ONE_EPOCH.model, segments="alternating"))
+SEGMENTED = PaperLossesRun(_ONE_EPOCH, "zh20", 1)
+UNSEGMENTED = UnsegmentedRun(replace(_ONE_EPOCH, name="unsegmented-1"), "zh20", 1)
 PAPER_MODELS = [
     SEGMENTED,
-    PaperLossesRun(configurations.paper_shortened(5, unpadded=True), "zh20", 1),
+    PaperLossesRun(configurations.paper_shortened(5), "zh20", 1),
 ]
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from emocause.cdmrc.examples import emotionless_runs
-from emocause.cdmrc.pair_model import PairModel
 from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS, Extractor, model_of
 from emocause.method.metrics import Score, score_pairs
 from emocause.nn.saving import WEIGHTS
@@ -113,8 +112,7 @@ class OwnTextChecks(_OnOnePart):
             "run together": in_one_text(extractor, prose, ""),
         }
         stretches = extractor.extract_many(emotionless_stretches(documents))
-        reader = model_of(extractor)
-        assert isinstance(reader, PairModel)
+        reader = model_of(extractor).reader
         features = reader.keywords.features
         keyword_free = [
             each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))

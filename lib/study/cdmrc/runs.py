@@ -13,14 +13,14 @@ import torch
 
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import encoded_once, fit
+from emocause.cdmrc.model import categories_of, new_reader
 from emocause.cdmrc.pair_model import PairModel
 from emocause.cdmrc.passages import Clauses
-from emocause.cdmrc.reader_store import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.files.inputs import load_samples, sample_file
 from emocause.method.decoding import Decoder
 from emocause.method.metrics import Scores
-from emocause.nn.encoder import Encoder
+from emocause.nn.pretrained import Pretrained
 from emocause.nn.trainer import Epoch, kept_epoch, seconds_spent
 from emocause.paths import atomically
 from study.cdmrc import scored
@@ -163,7 +163,7 @@ def file_hash(path: Path) -> str:
 
 @cache
 def _download(encoder: str, revision: str | None) -> None:
-    Encoder(encoder, 1, revision).load()
+    Pretrained(encoder, revision).model(1)
 
 
 @cache

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from emocause.cdmrc.model import ClauseModel
 from emocause.cdmrc.pair_model import PairModel
-from emocause.cdmrc.reader_store import save_model
 from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS
 from emocause.nn.saving import WEIGHTS
 from emocause.text.document import Language
@@ -27,7 +27,7 @@ class ShippedRun(TrainingRun):
     def keep(self, model: PairModel, result: dict[str, Any], folder: Path) -> None:
         home = model_folder(CLAUSE_MODELS[self.configuration.model.language], folder)
         about = {"record": self.name, "training_documents": result["training_documents"]}
-        save_model(home, model, self.configuration.decoder, about)
+        ClauseModel(model, self.configuration.decoder).save(home, about)
         result["weights_sha256"] = file_hash(home / WEIGHTS)
 
 

@@ -40,7 +40,7 @@ class Adaptation(Job):
             extractor = train(file, start_from=language, output=Path(scratch) / "model")
         results = extractor.extract_many([each.words() for each in test])
         found = {x.sha256: to_rows(y.findings) for x, y in zip(test, results, strict=True)}
-        return Outcome({"found": found}, weights_hash(language) | label_hashes(language))
+        return Outcome({"found": found}, weights_hash(language) | label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return measures(judged(self.test_texts(), result["found"], 0))

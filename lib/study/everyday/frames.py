@@ -11,11 +11,10 @@ from emocause.spans.scores import score_findings
 from emocause.text.document import CATEGORIES, LANGUAGES, Language
 from study.everyday.labels import Use, labelled_texts
 from study.everyday.long_reading import JoinedPassages
-from study.everyday.outcomes import THRESHOLDS, Judged, judged, measures
+from study.everyday.outcomes import Judged, judged, measures
 from study.everyday.plan import ADAPTATIONS, LONG_READINGS, SYSTEMS
 from study.everyday.readings import HeldOutReading, PeoplesReading, SystemName
 from study.everyday.sources import SOURCES
-from study.everyday.span_runs import curve_runs, everyday_run
 from study.harness.records import load_record
 from study.harness.uncertainty import Estimate, pooled_change, pooled_f1
 
@@ -87,34 +86,6 @@ def category_scores() -> pd.DataFrame:
                 ).cause
             rows.append((language, name, total.gold, total.precision, total.recall, total.f1))
     return pd.DataFrame(rows, columns=["language", "category", "causes", "P", "R", "F1"])
-
-
-def label_curve() -> pd.DataFrame:
-    """Development scores by the number of training texts, each at its own chosen threshold."""
-    rows = []
-    for language in LANGUAGES:
-        for job in (*curve_runs(language), everyday_run(language)):
-            result, texts = load_record(job).result, labelled_texts(language, "development")
-            rows.append(
-                {"language": language, "encoder": "LoRA" if job.model.adapted_layers else "frozen"}
-                | {"training texts": result["training_texts"]}
-                | _row(judged(texts, result["found"], result["threshold"]))
-            )
-    return pd.DataFrame(rows)
-
-
-def threshold_trade() -> pd.DataFrame:
-    """The shipped models' development scores at each threshold."""
-    rows = []
-    for language in LANGUAGES:
-        result = load_record(everyday_run(language)).result
-        for threshold in THRESHOLDS:
-            texts = judged(labelled_texts(language, "development"), result["found"], threshold)
-            chosen = threshold == result["threshold"]
-            rows.append(
-                {"model": language, "threshold": threshold, "chosen": chosen} | measures(texts)
-            )
-    return pd.DataFrame(rows)
 
 
 def _as_theirs(source: str, label: str, found: list[str]) -> tuple[set[str], set[str]]:

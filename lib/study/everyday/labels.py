@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from emocause.text.build import build_document
-from emocause.text.document import Document, Finding, Language, Span
+from emocause.text.document import Document, Finding, Span
 from study.cdmrc.runs import file_hash
-from study.everyday.sources import SOURCES, source_hashes, source_texts, text_hash
+from study.everyday.sources import SOURCES, nhs_questions, source_hashes, source_texts, text_hash
 
 FOLDER = Path(__file__).parents[1] / "assets" / "labels"
 WRITTEN = "written"  # in place of a source: the texts that were written for this project
+_FILES = ("en", "zh", WRITTEN)
 
 Use = Literal[
     "training",
@@ -21,8 +22,11 @@ Use = Literal[
     "test",
     "second",  # test texts, labelled again without sight of the first labels
     "adaptation",  # of a test-only source, outside its test hashes
+    "question development",  # survey answers that were labelled beside their questions
+    "question test",
     "written development",
-    "behaviour",
+    "behaviour",  # written texts, many in close pairs, each pair on one side of the split
+    "fresh test",  # written by kind of fault, without sight of the training texts
 ]
 
 
@@ -32,11 +36,17 @@ class LabelledText:
     sha256: str
     use: Use
     findings: tuple[Finding, ...]  # their spans have offsets, but no words
+    language: str  # an ISO 639-1 code, or "mixed"
+    kind: str | None = None  # of a written text
     written_text: str | None = None
+    asked: str | bool = False  # a written text's question, or whether its source's was shown
 
     def words(self) -> str:
         """Its text, for which a public source must be fetched."""
         return self.written_text or source_texts(self.source)[self.sha256].text
+
+    def question(self) -> str | None:
+        return nhs_questions()[self.sha256] if self.asked is True else self.asked or None
 
     def document(self) -> Document:
         text = self.words()
@@ -44,40 +54,38 @@ class LabelledText:
         def filled(span: Span | None) -> Span | None:
             return span and Span.within(text, span.start, span.end)
 
+        document = build_document(f"{self.source}/{self.sha256}", text, question=self.question())
         findings = [Finding(f.category, filled(f.cue), filled(f.cause)) for f in self.findings]
-        return build_document(f"{self.source}/{self.sha256}", text).with_findings(findings)
+        return document.with_findings(findings)
 
 
-def label_files(language: Language) -> list[Path]:
-    return [FOLDER / f"{language}.jsonl", FOLDER / f"{WRITTEN}_{language}.jsonl"]
+def labelled_texts(language: str | None, *uses: Use) -> list[LabelledText]:
+    """In one language or, for None, in all."""
+    return [x for x in _read() if language in (None, x.language) and (x.use in uses or not uses)]
 
 
-def labelled_texts(language: Language, *uses: Use) -> list[LabelledText]:
-    return [each for each in _read(language) if each.use in uses or not uses]
-
-
-def label_hashes(language: Language) -> dict[str, str]:
+def label_hashes() -> dict[str, str]:
     """Of the label files, and of the sources that they point into."""
-    ours = {f"labels/{path.name}": file_hash(path) for path in label_files(language)}
-    return ours | source_hashes(name for name, x in SOURCES.items() if x.language == language)
+    ours = {f"labels/{name}.jsonl": file_hash(FOLDER / f"{name}.jsonl") for name in _FILES}
+    return ours | source_hashes(SOURCES)
 
 
 @cache
-def _read(language: Language) -> list[LabelledText]:
-    public, written = (
-        map(json.loads, path.read_bytes().splitlines()) for path in label_files(language)
-    )
-    texts = [LabelledText(x["source"], x["sha256"], x["part"], _findings(x)) for x in public]
-    for line in written:
-        digest = text_hash(line["text"])
-        texts.append(LabelledText(WRITTEN, digest, _use(digest), _findings(line), line["text"]))
-    return texts
-
-
-def _use(digest: str) -> Use:
-    """Of the written texts, a fifth is the behaviour test and a tenth is for development."""
-    tenth = int(digest, 16) % 10
-    return "behaviour" if tenth < 2 else "written development" if tenth == 2 else "training"
+def _read() -> list[LabelledText]:
+    return [
+        LabelledText(
+            line.get("source", WRITTEN),
+            line.get("sha256") or text_hash(line.get("question", "") + line["text"]),
+            line["part"],
+            _findings(line),
+            line.get("language", name),
+            line.get("kind"),
+            line.get("text"),
+            line.get("question") or line.get("asked", False),
+        )
+        for name in _FILES
+        for line in map(json.loads, (FOLDER / f"{name}.jsonl").read_bytes().splitlines())
+    ]
 
 
 def _findings(line: dict[str, Any]) -> tuple[Finding, ...]:

@@ -45,7 +45,7 @@ class JoinedPassages(Job):
             before = [f.moved(at) for x, at in zip(alone, starts, strict=True) for f in x.findings]
             score = score_findings(extractor.extract(glue.join(texts)).findings, before).cause
             result |= {f"kept, {name}": score.recall, f"new, {name}": 1 - score.precision}
-        return Outcome(result, weights_hash(self.language) | label_hashes(self.language))
+        return Outcome(result, weights_hash(self.language) | label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return result

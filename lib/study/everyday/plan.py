@@ -6,7 +6,7 @@ from emocause.text.document import LANGUAGES
 from study.everyday.adaptation import Adaptation
 from study.everyday.long_reading import JoinedPassages, LongReading
 from study.everyday.readings import PEOPLES_LABELS, HeldOutReading, PeoplesReading, SystemName
-from study.everyday.span_runs import curve_runs, everyday_run
+from study.everyday.span_runs import ShippedSpanRun
 from study.harness.records import Job
 
 SYSTEMS: tuple[SystemName, ...] = get_args(SystemName)
@@ -18,9 +18,9 @@ ADAPTATIONS = [Adaptation(source, labels) for source in ("worry", "hotel") for l
 
 
 def everyday_jobs() -> list[Job]:
-    jobs: list[Job] = [*map(everyday_run, LANGUAGES)]
+    jobs: list[Job] = [ShippedSpanRun()]
     for language in LANGUAGES:
-        jobs += [*curve_runs(language), JoinedPassages(language)]
+        jobs += [JoinedPassages(language)]
         jobs += [HeldOutReading(system, language) for system in SYSTEMS]
     jobs += [PeoplesReading(system, source) for system in SYSTEMS for source in PEOPLES_LABELS]
     return [*jobs, *LONG_READINGS]

@@ -57,7 +57,7 @@ class HeldOutReading(Job):
         findings, threshold, hashes = _read(self.system, self.language, [x.words() for x in texts])
         found = {text.sha256: to_rows(each) for text, each in zip(texts, findings, strict=True)}
         result = {"threshold": threshold, "found": found}
-        return Outcome(result, hashes | label_hashes(self.language))
+        return Outcome(result, hashes | label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         texts = labelled_texts(self.language, "test")

@@ -182,6 +182,13 @@ def source_texts(name: str) -> dict[str, SourceText]:
     return texts
 
 
+@cache
+def nhs_questions() -> dict[str, str]:
+    """By an answer's hash, the question under which it first stands."""
+    asked = list(_columns("FFT answer", "FFT question")(fetch(NHS_SURVEY)))
+    return {text_hash(answer): " ".join(question.split()) for answer, question in reversed(asked)}
+
+
 def source_hashes(names: Iterable[str]) -> dict[str, str]:
     return hashes_of(file.name for name in names for file in SOURCES[name].files)
 

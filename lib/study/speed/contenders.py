@@ -7,12 +7,13 @@ from itertools import chain
 
 import torch
 
-from emocause.cdmrc.cross import CrossReader, joined
-from emocause.cdmrc.one_pass import OnePassReader
+from emocause.cdmrc.cross import CrossReader
 from emocause.errors import EmocauseError
 from emocause.extractor import CLAUSE_MODELS, Extractor, model_of
 from emocause.method.queries import Query, training_instances
-from emocause.nn.encoder import Encoder, EncoderInput
+from emocause.nn.encoder import Encoder
+from emocause.nn.quick import Int8Backbone
+from emocause.nn.tokens import EncoderInput
 from emocause.text.build import build_document
 from emocause.text.document import Document, Language
 from emocause.text.normalise import normalise
@@ -39,17 +40,16 @@ def _paper(language: Language) -> Preparer:
         ]
         reading = reader.read([each.texts for each in documents])
         units = [reader.units(reading[query.document], query) for query in queries]
-        return _passes(reader.encoder, list(map(joined, units)))
+        return _passes(reader.encoder, list(map(reader.joined, units)))
 
     return prepared
 
 
 def _bare(language: Language) -> Preparer:
     """The default `Extractor`'s own layers, once over each document's ready-made tokens."""
-    reader = model_of(Extractor.load(CLAUSE_MODELS[language]))
-    assert isinstance(reader, OnePassReader)
+    reader = model_of(Extractor.load(CLAUSE_MODELS[language])).reader
     encoder = reader.encoder
-    if not encoder.in_int8:
+    if not isinstance(encoder.backbone, Int8Backbone):
         raise EmocauseError(
             "the speed benchmark is for x86 CPUs; hide a GPU with CUDA_VISIBLE_DEVICES="
         )
@@ -57,7 +57,7 @@ def _bare(language: Language) -> Preparer:
     def prepared(documents: Sequence[Document]) -> Work:
         cut = [build_document(each.id, as_typed(each, language).text) for each in documents]
         bodies = [list(chain(*reader.clause_tokens(each.texts))) for each in cut]
-        return _passes(encoder, [EncoderInput([encoder.start], b, [encoder.stop]) for b in bodies])
+        return _passes(encoder, list(map(encoder.tokens.framed, bodies)))
 
     return prepared
 

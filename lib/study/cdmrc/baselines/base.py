@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from emocause.cdmrc.clause_vectors import ClauseVectors, encode, encode_batch
-from emocause.cdmrc.pair_model import FLOOR, PairModel, Unit
+from emocause.cdmrc.pair_model import PairModel, Unit
 from emocause.cdmrc.passages import Clauses
 from emocause.cdmrc.settings import ModelSettings
-from emocause.method.decoding import Candidate, Prediction
+from emocause.method.decoding import FLOOR, Candidate, Prediction
 from emocause.nn.layers import WIDTH, padding_mask
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from emocause.cdmrc.fitting import encoded_once, fit
+from emocause.cdmrc.model import categories_of
 from emocause.cdmrc.pair_model import PairModel
-from emocause.cdmrc.reader_store import categories_of, seeded
-from emocause.nn.devices import best_device
+from emocause.nn.devices import best_device, seeded
 from study.cdmrc import scored
 from study.cdmrc.baselines.base import Baseline
 from study.cdmrc.baselines.inter_ec import InterEC
@@ -42,7 +42,8 @@ class BaselineRun(TrainingRun):
 
     def new_model(self, split: Split) -> PairModel:
         kind, settings = METHODS[self.configuration.name], self.configuration.model
-        return seeded(kind, settings, categories_of(split.training), self.split).to(best_device())
+        with seeded(self.split):
+            return kind(settings, categories_of(split.training)).to(best_device())
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from statistics import fmean
 from typing import Any, Literal
 
 from emocause.cdmrc.keywords import Keywords
-from emocause.cdmrc.pair_model import FLOOR
 from emocause.cdmrc.passages import Clauses
-from emocause.method.decoding import Candidate, Decoder
+from emocause.method.decoding import FLOOR, Candidate, Decoder
 from emocause.text.document import Document, Language
 from study.cdmrc import scored
 from study.cdmrc.baselines.base import scored_pair

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from emocause.cdmrc.reader_store import new_reader
+from emocause.cdmrc.model import new_reader
 from emocause.method.decoding import Decoder
 from study.cdmrc import ablations, published
 from study.cdmrc.baselines.neural_runs import baseline_runs
