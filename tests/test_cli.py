@@ -57,6 +57,12 @@ def test_output_is_a_labelled_file(extract, cli, tmp_path, name):
     )
 
 
+def test_afresh_reads_a_corrected_text_again(cli, tmp_path):
+    (tmp_path / "a.csv").write_text(f'text,pair_category,cue_words\n"{MIA}",doubt,lost\n')
+    out = cli("extract", tmp_path / "a.csv", "--model", "en-novels", "--afresh")[1]
+    assert [each["category"] for each in json.loads(out)["findings"]] == ["fear"]
+
+
 def test_an_interrupted_run_leaves_the_old_output_alone(extract, tmp_path, monkeypatch):
     stream = extractor.stream_results
 

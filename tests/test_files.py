@@ -69,7 +69,14 @@ def test_tab_separated_text_may_open_with_a_quotation(saved):
         ("a.csv", "ResponseId,Q1\nResponse ID,How?\nR_1,I was sad\n", {"text_column": "Q1"}),
         ("a.csv", "Respondent ID,text\n,Open-Ended Response\n114,I was sad\n", {}),
         ("a.csv", "\ufefftext\nI was sad\n".encode("gb18030"), {"encoding": "gb18030"}),
-        ("a.txt", "id\ttext\r\n1\tI was sad\r\n".encode("utf-16"), {"encoding": "utf-16"}),
+        ("a.txt", "id\ttext\r\n1\tI was sad\r\n".encode("utf-16"), {}),
+        ("a.csv", "\ufefftext\nI was sad\n".encode("utf-16-be"), {"encoding": "cp1252"}),
+        ("a.csv", "\ufefftext\nI was sad\n", {"encoding": "cp950"}),
+        ("a.json", '["I was sad"]'.encode("utf-16"), {}),
+        ("a.csv", "team,kind,text\n,Response,I was sad\n", {}),
+        ("a.csv", "\ufeffid,text\n1,I was sad\n\ufeffid,text\n", {}),
+        ("a.csv", QUALTRICS + QUALTRICS.removesuffix("R_1,I was sad\n"), {"text_column": "Q1"}),
+        ("a.csv", "id, text, team\n1, I was sad, x\n", {}),
         ("a.txt", "id;said\n1;I was sad\n", {"text_column": "said"}),
         ("a.csv", "x;I was sad;3\n", {"header": False, "text_column": "2"}),
         ("a.tsv", "x\tI was sad\n", {"header": False, "text_column": "B"}),
@@ -104,6 +111,14 @@ def test_a_table_without_a_header_keeps_its_first_row_and_other_columns(saved):
     [
         ("a.tsv", 'id\ttext\n1\t"I hate it\n2\tFine\n3\tSo"\n', {}, "lines 2 to 4 are read as one"),
         ("a.csv", 'id,text\n1,"I hate it\n2,Fine"\n', {}, "lines 2 to 3 are read as one"),
+        ("a.csv", 'text,shop\n"Awful,N\nIt was 12",S\n', {}, "lines 2 to 3 are read as one"),
+        (
+            "a.csv",
+            "id,text,shop,notes\n1,Cold, rude,N\n",
+            {},
+            "line 2: the text ends before 'rude'",
+        ),
+        ("a.csv", "text\n#NAME?\n", {}, "not read"),
         ("a.csv", "channel\nmail\ntext\nphone\n", {}, "line 3 is taken for the header"),
         ("a.txt", "id\tsaid\n1\tFine\n", {"text_column": "sad"}, "no column 'sad'"),
     ],
@@ -134,13 +149,18 @@ def test_columns_are_listed_before_one_is_chosen(saved, name, content, columns):
     assert (source.columns(), source.sheets(), source.has_labels()) == (columns, [], False)
 
 
-def test_another_encoding_needs_its_flag(saved):
-    content = "评论\n她很难过\n".encode("gbk")
-    with pytest.raises(EmocauseError, match="--encoding"):
-        read(saved("a.csv", content, text_column="评论"))
-    assert read(saved("a.csv", content, text_column="评论", encoding="gbk")) == [
-        ("1", "她很难过", {})
-    ]
+@pytest.mark.parametrize(("encoding", "text"), [("gb18030", "她很难过😀"), ("cp950", "這裏很貴€")])
+def test_the_error_offers_the_encoding_that_windows_wrote(saved, encoding, text):
+    content = f"text\n{text}\n".encode(encoding)
+    with pytest.raises(EmocauseError, match=f"line 2.*--encoding.*{encoding}"):
+        read(saved("a.csv", content))
+    assert read(saved("a.csv", content, encoding=encoding)) == [("1", text, {})]
+
+
+def test_one_column_with_a_name_of_ours_is_the_users(saved):
+    assert not saved("a.csv", "text,Cause words,checked\nI was sad,,\n").has_labels()
+    (document,) = saved("a.csv", "text,cause_words\nIt broke,broke\n").labelled()
+    assert document.findings[0].cause.text == "broke"
 
 
 def test_a_text_file_is_one_document_unless_it_is_in_the_fields_format(saved):
@@ -167,7 +187,6 @@ def test_a_text_file_is_one_document_unless_it_is_in_the_fields_format(saved):
         ("a.csv", 'id,"How?\n(Say why.)"\n1,Sad\n', r"'How\? \(Say why.\)'"),
         ("a.csv", "text,\nI lost my keys, so I was upset.\n", "line 2: the row has 2 cells"),
         ("a.csv", b"id,text\n1,ok\n2,caf\xe9\n", "line 3: the file is not in utf-8"),
-        ("a.txt", "I was sad".encode("utf-16-le"), "--encoding"),
         ("a.jsonl", '{"id":1,"data":{"text":"I was sad"}}', "no field is named 'text'"),
         ("a.json", '[\n{"text":"x"},\n{"text" "y"}\n]', "not valid JSON.*line 3"),
         ("a.xls", "x", r"save it as an Excel Workbook \(.xlsx\)"),

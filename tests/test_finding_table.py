@@ -78,11 +78,12 @@ def reopened(tmp_path_factory):
 def read_back(reopened):
     """The documents of these rows, saved as a spreadsheet would save them."""
 
-    def read(rows):
+    def read(rows, whole=False):
         writer = csv.DictWriter(file := io.StringIO(), list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
-        return reopened(file.getvalue().encode()).labelled()
+        source = reopened(file.getvalue().encode())
+        return source.labelled_rows() if whole else source.labelled()
 
     return read
 
@@ -186,8 +187,11 @@ def test_repeated_words_are_taken_whole_and_near_the_old_ones_or_the_other_span(
     rows = [row | {"cause_words": "a cat"}, added(id="d", cue_words="sad", cause_words="came")]
     first, second = read_back(rows)[0].findings
     assert (first.cue.start, second.cause.start) == (6, 23)
-    with pytest.warns(UserWarning, match="more than once"):
-        read_back([row, added(id="d", cue_words="sad")])
+    for unclear in ({"cue_words": "sad"}, {"cue_words": "cat", "cause_words": "sad"}):
+        with pytest.raises(EmocauseError, match=r"line \d+.*'sad' is in the text more than once"):
+            read_back([row, added(id="d", **unclear)])
+    with pytest.raises(EmocauseError, match=r"line 2.*cause_words 'sad' is in the text more"):
+        read_back([row | {"cause_words": "sad"}])
 
 
 @pytest.mark.parametrize("known_by", [{"id": "d"}, {"text": TEXT}, {"id": "d", "text": TEXT}])
@@ -199,9 +203,8 @@ def test_an_added_row_finds_its_text_however_the_table_is_sorted(read_back, know
 
 
 def test_an_added_row_that_says_too_little_gets_a_warning_or_is_refused(read_back):
-    with pytest.warns(UserWarning, match="has no id and no text.*sorted"):
-        (document,) = read_back([*table(), added(emotion_index="2", cause_text="furious")])
-    assert pairs(document) == [(2, 1), (2, 2)]
+    with pytest.raises(EmocauseError, match=r"line \d+: the row has no id and no text"):
+        read_back([*table(), added(emotion_index="2", cause_text="furious")])
     with pytest.warns(UserWarning, match="neither cue_words nor cause_words"):
         read_back([*table(), added(id="d", pair_category="fear")])
     rows = table(extracted(), extracted("Too early", []), extracted("Hi", [], "e"))
@@ -218,6 +221,8 @@ def test_an_added_row_that_says_too_little_gets_a_warning_or_is_refused(read_bac
         ({"cause_index": "0", "cause_text": "furious"}, "different clauses"),
         ({"cause_text": "rained"}, "several"),
         ({"cause_text": "snow"}, "none of its clauses"),
+        ({"cause_text": "left early"}, "retype cause_words"),
+        ({"id": ""}, "line 2: the row has no id"),
         ({"cause_index": "one"}, "whole number"),
         ({"text": TEXT.replace("bus", "train")}, "not in the text"),
     ],
@@ -311,14 +316,57 @@ def test_a_novel_fits_excels_cells_and_comes_back_whole_even_if_sorted(read_back
     assert pairs(*read_back(version_1(rows))) == pairs(row.document)
 
 
-def test_deleting_a_parts_rows_removes_that_part_alone(read_back):
+@pytest.mark.parametrize("at", [0, 50, -1])
+def test_a_text_that_has_lost_a_part_is_refused(read_back, at):
     rows = table(novel(100))
-    kept = [row for row in rows if row["text_start"] != rows[50]["text_start"]]
-    kept[-1] |= {"emotion_index": "", "cause_index": ""}
-    (document,) = read_back(kept)
-    assert [cause for _, _, cause in words(document)] == [row["cause_words"] for row in kept[:-1]]
+    kept = [row for row in rows if row["text_start"] != rows[at]["text_start"]]
+    for each in (kept, [without(row, "numbered_clauses") for row in kept]):
+        with pytest.raises(EmocauseError, match="part of the text 'novel' is missing"):
+            read_back(each)
 
 
-def test_a_cell_too_long_for_a_workbook_is_not_cut_silently():
-    with pytest.warns(UserWarning, match="'notes' is cut"):
+def test_a_text_that_is_changed_in_one_of_its_rows_is_refused(read_back):
+    first, second = table(extracted(findings=[FOUND, ("fear", None, "early")]))
+    for changed in (second | {"text": f"{TEXT}!"}, added(id="d", text=f"{TEXT}!")):
+        with pytest.raises(EmocauseError, match=r"line 2 and line \d+ have one id"):
+            read_back([first, changed])
+    assert len(read_back([first, *table(extracted("Too early", []))])) == 2  # two tables, joined
+
+
+@pytest.mark.parametrize("column", ["pair_category", "cue_words", "cause_words", "text"])
+def test_a_renamed_column_is_named(read_back, column):
+    renamed = {"mine" if name == column else name: cell for name, cell in table()[0].items()}
+    with pytest.raises(EmocauseError, match=f"the column {column} is missing"):
+        read_back([renamed])
+
+
+@pytest.mark.parametrize(
+    ("edit", "edited"),
+    [
+        ({}, False),
+        ({"pair_score": "0,9", "cue_words": "Furious"}, False),
+        ({"pair_category": "waiting"}, True),
+        ({"cause_words": "early"}, True),
+        ({"cue_words": "", "cause_words": ""}, True),
+    ],
+)
+@pytest.mark.parametrize("lacking", [(), ("_checksum", "_length")], ids=["version 3", "version 2"])
+def test_an_edited_text_is_known_also_when_it_is_saved_again(
+    read_back, reopened, edit, edited, lacking
+):
+    (row,) = read_back([without(table()[0], *lacking) | edit], whole=True)
+    assert row.edited == edited
+    for suffix in (".csv", ".jsonl"):
+        content = file_bytes(suffix, [(row, labelled_result(row.document))])
+        assert reopened(content, suffix).labelled_rows()[0].edited == edited
+
+
+def test_a_deleted_row_or_another_known_category_is_an_edit(read_back):
+    first, second = table(extracted(findings=[FOUND, ("fear", None, "early")]))
+    tables = [first, second], [first], [first, second | {"pair_category": "anger"}]
+    assert [read_back(rows, whole=True)[0].edited for rows in tables] == [False, True, True]
+
+
+def test_a_cell_too_long_for_a_workbook_is_refused():
+    with pytest.raises(EmocauseError, match="'notes' is over Excel's limit"):
         file_bytes(".xlsx", [extracted(notes="x" * (MAX_CELL + 1))])

@@ -71,3 +71,11 @@ def test_a_mixture_of_findings_and_raw_texts_is_neither(save):
 def test_standard_input(monkeypatch, content, options, texts):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
     assert [text for _, text, _ in read("-", **options)] == texts
+
+
+def test_lines_are_not_counted_as_one_text(save):
+    save({"a.txt": "Sad.\nGlad.\nCross.\n", "b.txt": "Dear Ann,\n\nI am sad.\nBob\n"})
+    with pytest.raises(EmocauseError, match="--no-header"):
+        read("a.txt", many=True)
+    assert len(read("a.txt", many=True, header=False)) == 3
+    assert len(read("a.txt", "b.txt", many=True)) == 2

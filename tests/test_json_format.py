@@ -119,10 +119,18 @@ def test_if_it_is_unknown_which_list_was_corrected_they_must_agree(read, written
             read(values | {"pairs": []})
 
 
+def used(tmp_path, lines, message):
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    with pytest.warns(UserWarning, match=message):
+        return [each.id for each in read_labelled(tmp_path / "a.jsonl", "text", "utf-8", None)]
+
+
 def test_a_text_that_no_model_read_is_no_example_of_a_text_without_feelings(tmp_path):
     unread = {"text": "Привет", "findings": [], "warning": "not read"}
-    lines = [unread, unread | {"checked": True}, {"text": "Hello", "findings": []}]
-    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    with pytest.warns(UserWarning, match="left out"), pytest.warns(UserWarning, match="only 1"):
-        documents = read_labelled(tmp_path / "a.jsonl", "text", "utf-8", None)
-    assert [each.id for each in documents] == ["2", "3"]
+    assert used(tmp_path, [unread, {"text": "Hello", "findings": []}], "1 of 2") == ["2"]
+
+
+def test_once_a_text_is_checked_only_the_checked_and_the_edited_are_used(tmp_path, written):
+    changes = {"a": {}, "b": {"checked": True}, "c": {"findings": []}}
+    lines = [written | change | {"id": id} for id, change in changes.items()]
+    assert used(tmp_path, lines, "2 of 3 texts are used") == ["b", "c"]

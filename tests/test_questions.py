@@ -2,7 +2,7 @@
 
 import pytest
 
-from emocause import EmocauseError
+from emocause import EmocauseError, evaluate
 from emocause.files.gathering import opened
 from emocause.files.outputs import file_bytes
 from emocause.result import labelled_result
@@ -48,6 +48,12 @@ def test_they_survive_in_every_output(read, suffix, columns):
     written = file_bytes(suffix, [(row, labelled_result(row.document)) for row in rows])
     again = read(written, *columns, name=f"b{suffix}")
     assert (said(again), again[0].other_columns) == (said(rows), rows[0].other_columns)
+
+
+def test_a_persons_answers_are_scored_each_against_its_own_prediction(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("id,source_column,text,cause_words\na,Q1,Staff,Staff\na,Q2,Food,Food\n")
+    assert evaluate(path, predictions=path).cause_span.correct == 2
 
 
 @pytest.mark.parametrize(

@@ -62,14 +62,23 @@ def test_documents_version_1(name):
     ]
 
 
-@pytest.mark.parametrize("name", ["documents_v2.jsonl", "findings_v2.csv", "findings_v2.xlsx"])
-def test_documents_version_2(name):
+@pytest.mark.parametrize(
+    "name",
+    [
+        "documents_v2.jsonl",
+        "findings_v2.csv",
+        "findings_v2.xlsx",
+        "findings_v3.csv",
+        "findings_v3.xlsx",
+    ],
+)
+def test_documents_with_findings(name):
     first, second = InputFile(FIXTURES / name).labelled_rows()
     assert first.document.findings == (
         Finding("fear", Span("terrified", 34, 43), Span("lost her passport", 4, 21), 0.7711),
     )
     assert (first.id, first.checked, first.other_columns) == ("007", True, {"team": "red"})
-    assert first.document.labels == (Label(1, 0, "fear"),)
+    assert (first.document.labels, first.edited) == ((Label(1, 0, "fear"),), False)
     assert (second.document.text, second.document.findings) == ("=Привет", ())
     assert (second.checked, second.warning) == (False, "no model reads this script")
 

@@ -1,6 +1,8 @@
 """The `emocause` command. Heavy imports wait until the arguments have been checked."""
 
 import argparse
+import errno
+import glob
 import io
 import json
 import os
@@ -29,6 +31,8 @@ _LABELLED_HELP = "corrected output (.xlsx, .csv, .jsonl), or the field's text fo
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if "files" in options:  # Windows leaves *.csv for the program to expand
+        options.files = [Path(each) for path in options.files for each in _matches(path)]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Being killed unwinds the stack as Ctrl-C does, which removes scratch files.
@@ -38,17 +42,31 @@ def main(arguments: Sequence[str] | None = None) -> int:
             said: set[str] = set()
             warnings.showwarning = lambda message, *_: _say_once(str(message), said)
             vars(options).pop("command")(options)
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.stdout.flush()
     except (EmocauseError, OSError) as error:
-        print(f"emocause: error: {error}", file=sys.stderr)
-        return 1
+        try:
+            sys.stdout.flush()
+        except OSError:  # it would fail once more as Python exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A pipe that is closed, as by `| head`, is no fault. Windows calls it an invalid argument.
+        closed = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+        if (
+            not isinstance(error, OSError)
+            or error.errno not in (errno.EPIPE, closed)
+            or error.filename
+        ):
+            print(f"emocause: error: {error}", file=sys.stderr)
+            return 1
     except KeyboardInterrupt:
         print("emocause: stopped", file=sys.stderr)
         return 130
     finally:
         signal.signal(signal.SIGTERM, before)
     return 0
+
+
+def _matches(path: Path) -> list[str]:
+    return ([] if os.path.exists(path) else sorted(glob.glob(str(path)))) or [str(path)]
 
 
 def _say_once(message: str, said: set[str]) -> None:
@@ -70,6 +88,8 @@ def _extract(arguments: Namespace) -> None:
             return _reasons(arguments)
         check_output(output, arguments.files)
     with opened_by(arguments) as source:
+        if not arguments.afresh:
+            source.check_uncorrected()
         count, columns = source.survey()
 
         from emocause.extractor import Extractor, stream_results
@@ -152,6 +172,7 @@ def _parser() -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         sub.set_defaults(command=run)
         if several:
+            sub.set_defaults(question=None, many=name == "reasons")
             sub.add_argument("files", type=Path, nargs="+", metavar="FILE", help=file_help)
             sub.add_argument(
                 "--no-header",
@@ -167,7 +188,7 @@ def _parser() -> argparse.ArgumentParser:
             sub.add_argument("file", type=Path, metavar="FILE", help=file_help)
             sub.add_argument("--text-column", default="text", metavar="NAME", help="default: text")
         if file_help:
-            sub.add_argument("--encoding", default="utf-8", help="such as gbk; default: utf-8")
+            sub.add_argument("--encoding", default="utf-8", help="such as gb18030; default: utf-8")
             sub.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook to read")
         return sub
 
@@ -188,14 +209,14 @@ def _parser() -> argparse.ArgumentParser:
     reasons.add_argument("--date", metavar="COLUMN", help="follow the themes over these dates")
     reasons.add_argument("--rating", metavar="COLUMN", help="set the themes beside these ratings")
     reasons.add_argument("--themes", type=Path, metavar="FILE", help="count these saved themes")
-    reasons.add_argument("--show", **_COLUMNS, help="a further column for the page; repeatable")
-    extract.set_defaults(by=None, date=None, rating=None, themes=None, show=[])  # for its report
+    extract.set_defaults(by=None, date=None, rating=None, themes=None)  # for its report
     for sub in (extract, reasons):
         sub.add_argument(
             "--question",
             action="append",
             help="what the texts answer, or a column of questions; default: a heading that asks",
         )
+        sub.add_argument("--show", **_COLUMNS, help="a further column for the page; repeatable")
         sub.add_argument("--afresh", action="store_true", help="ignore the findings in the file")
     reasons.add_argument(
         "--output",
@@ -212,7 +233,6 @@ def _parser() -> argparse.ArgumentParser:
         default=DEFAULT_MODEL,
         help=f"psan needs spaCy's parser; default: {DEFAULT_MODEL}",
     )
-    explain.set_defaults(question=None)
     train = command(_train, "train a model on your own labels", _LABELLED_HELP)
     train.add_argument("--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
     train.add_argument("--language", choices=LANGUAGES, help="needed unless --start-from is given")

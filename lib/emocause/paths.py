@@ -1,5 +1,6 @@
 """Where things are kept, and how to write them without leaving half a file."""
 
+import errno
 import filecmp
 import os
 import shutil
@@ -36,6 +37,10 @@ def _scratch_beside(target: Path) -> Iterator[Path]:
     scratch = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         yield scratch
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        raise EmocauseError(f"cannot write {target}: {error.strerror}") from error
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch)

@@ -5,16 +5,18 @@ them may be corrected, and the offsets, which people leave alone, show which one
 """
 
 import warnings
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 
 from emocause.errors import EmocauseError, located
-from emocause.files.finding_table import ROLES, WORDS
+from emocause.files.finding_table import ROLES, WORDS, findings_checksum
 from emocause.files.rows import Row, is_marked
 from emocause.files.table_texts import TableRow, TableText, was_retyped
 from emocause.text.build import user_category, user_name, user_score
-from emocause.text.document import Document, Finding, Label, Span, clause_pair
-from emocause.text.spans import Typed, find_cue_and_cause, folded
+from emocause.text.document import CATEGORIES, Document, Finding, Label, Span, clause_pair
+from emocause.text.spans import Typed, find_cue_and_cause, find_span, folded
+
+_Spans = list[Span | None]  # the cue and the cause
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,20 @@ def unlabelled_row(text: TableText) -> Row:
 
 
 def corrected_row(text: TableText) -> Row:
+    document = _labelled(text)
+    findings = document.labelled_findings()
+    if written := {row.cell("findings_checksum") for row in text.rows} - {""}:
+        edited = written != {findings_checksum(findings)}
+    else:  # an older table shows it only by a lost score or a category that no model ships with
+        scored = [x for x in findings if x.score is not None and x.category in (*CATEGORIES, None)]
+        had = sum(bool(row.cell("pair_score")) for row in text.rows)
+        edited = document.findings is not None and not len(findings) == len(scored) == had
     return replace(
         unlabelled_row(text),
-        document=_labelled(text),
+        document=document,
         checked=any(is_marked(row.cell("checked")) for row in text.rows),
         warning=next(filter(None, (row.cell("warning") for row in text.rows)), None),
+        edited=edited,
     )
 
 
@@ -77,10 +88,12 @@ def _finding(
     document: Document, row: TableRow, ends: list[_End], category: str | None
 ) -> Finding | None:
     typed = [_typed(document.text, row, *each) for each in zip(WORDS, ends, strict=True)]
-    spans = find_cue_and_cause(document.text, *typed)
+    with warnings.catch_warnings(action="ignore"):  # of repeated words, which are checked below
+        spans = find_cue_and_cause(document.text, *typed)
     retyped = [
         not _as_written(document, row, *each) for each in zip(WORDS, spans, ends, strict=True)
     ]
+    _check_clear(document, row, spans, retyped, ends)
     moved = any(end.chosen != end.written for end in ends)
     cue, cause = _following_clauses(document, spans, retyped, ends) if moved else spans
     if cue is None and cause is None:
@@ -94,6 +107,32 @@ def _finding(
         return None
     score = None if moved or any(retyped) else user_score(row.cell("pair_score"))
     return Finding(category, cue, cause, score)
+
+
+def _check_clear(
+    document: Document, row: TableRow, spans: _Spans, retyped: list[bool], ends: list[_End]
+) -> None:
+    """Refuse a correction that would change nothing, or that would be guessed at."""
+    for at, (span, other, end) in enumerate(zip(spans, spans[::-1], ends, strict=True)):
+        cell = row.cell(f"{ROLES[at]}_text")
+        kept = document.texts[end.written] if end.chosen == end.written is not None else ""
+        if cell and not (retyped[at] or was_retyped(cell)) and folded(kept) not in folded(cell):
+            raise EmocauseError(f"{ROLES[at]}_text only names a clause; retype {WORDS[at]} instead")
+        # A cue is the one nearest to its cause, so that has to be beyond doubt.
+        if span and retyped[at] and not (at == 0 and other):
+            sure = other and not (retyped[1 - at] and _is_repeated(document.text, other))
+            near = [end.chosen, _clause_of(document, other) if other and sure else None]
+            if _is_repeated(document.text, span) and _clause_of(document, span) not in near:
+                doubt = f"{span.text[:40]!r} is in the text more than once; give more words"
+                raise EmocauseError(f"{WORDS[at]} {doubt}")
+
+
+def _is_repeated(text: str, span: Span) -> bool:
+    return find_span(text, span.text, 0) != find_span(text, span.text, len(text))
+
+
+def _clause_of(document: Document, span: Span) -> int:
+    return bisect_right(document.clauses, span.start, key=lambda clause: clause.start) - 1
 
 
 def _typed(text: str, row: TableRow, column: str, end: _End) -> Typed:
@@ -119,8 +158,8 @@ def _as_written(
 
 
 def _following_clauses(
-    document: Document, spans: list[Span | None], retyped: list[bool], ends: list[_End]
-) -> list[Span | None]:
+    document: Document, spans: _Spans, retyped: list[bool], ends: list[_End]
+) -> _Spans:
     """The cue and the cause, where the columns of clauses have been corrected."""
     clauses, followed = document.clauses, list(spans)
     held = clause_pair(clauses, Finding(None, spans[0], spans[1])) if any(spans) else (None, None)
@@ -162,13 +201,10 @@ def _ends(text: TableText, row: TableRow) -> list[_End]:
 
 
 def _end(text: TableText, row: TableRow, role: str) -> _End:
-    index, start = row.integer(f"{role}_index"), row.integer(f"{role}_start")
-    if index is not None and index not in text.positions:
-        raise EmocauseError(
-            f"{role}_index {index} points outside its clauses, "
-            f"{min(text.positions, default=0)} to {max(text.positions, default=0)}"
-        )
-    by_index = None if index is None else text.positions[index]
+    by_index, start = row.integer(f"{role}_index"), row.integer(f"{role}_start")
+    last = len(text.document.clauses) - 1
+    if by_index is not None and not 0 <= by_index <= last:
+        raise EmocauseError(f"{role}_index {by_index} points outside its clauses, 0 to {last}")
     written = None if start is None else _written_clause(text, row, role, start, by_index)
     given = [by_index] if f"{role}_index" in row.ours else []
     if f"{role}_text" in row.ours:

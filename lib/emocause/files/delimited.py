@@ -5,22 +5,13 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import TextIO
 
 from emocause.errors import EmocauseError
-from emocause.files.sheets import (
-    HEADER_WITHIN,
-    Cells,
-    Headings,
-    Sheet,
-    TextColumnOf,
-    find_header,
-    headed_sheet,
-    headless_sheet,
-    likely_headings,
-    no_header,
-)
+from emocause.files.headings import TOP_ROWS, Cells, heading_rows
+from emocause.files.sheets import Grid
 from emocause.text.document import MAX_CHARACTERS
 
 _DELIMITERS = "\t,;|"
@@ -44,29 +35,19 @@ class DelimitedFile:
                 break
         self._tops = {each: self._top(each) for each in _DELIMITERS + _NO_DELIMITER}
 
-    def header(self, text_column_of: TextColumnOf) -> tuple[Cells, str] | None:
-        """The header and its separator, if there is a header."""
-        found = {each: find_header(self._tops[each], text_column_of) for each in _DELIMITERS}
-        headers = [(header, each) for each, header in found.items() if header]
-        if several := [each for each in headers if len(each[0].cells) > 1]:
-            return max(several, key=lambda each: (len(each[0].filled), len(each[0].cells)))
+    def grid(self, column: str | None) -> Grid:
+        """With a header that names this column, if there is one."""
+        found = {each: heading_rows(self._tops[each], column) for each in _DELIMITERS if column}
+        first = {each: header[0] for each, header in found.items() if header}
+        if several := [each for each, row in first.items() if len(row.cells) > 1]:
+            chosen = max(several, key=lambda x: (len(first[x].filled), len(first[x].cells)))
+            header = found[chosen]
         # A line that is a row with one separator may lie inside a quoted cell with another.
-        return (headers[0][0], _NO_DELIMITER) if len(headers) == len(_DELIMITERS) else None
-
-    def sheet(self, text_column_of: TextColumnOf, text_column: str) -> Sheet:
-        if not (found := self.header(text_column_of)):
-            raise no_header(self._tops[self._likely_delimiter()], text_column, "line")
-        header, delimiter = found
-        name = text_column_of(header.cells) or text_column
-        rows = self._rows(delimiter, header.first - 1)
-        return headed_sheet(self._tops[delimiter], rows, name, "line")
-
-    def sheet_without_header(self, column: str) -> Sheet:
-        delimiter = self._likely_delimiter()
-        return headless_sheet(self._tops[delimiter], self._rows(delimiter, 0), column, "line")
-
-    def likely_headings(self) -> Headings:
-        return likely_headings(self._tops[self._likely_delimiter()])
+        elif len(first) == len(_DELIMITERS):
+            chosen, header = _NO_DELIMITER, found["\t"]
+        else:
+            chosen, header = self._likely_delimiter(), ()
+        return Grid(self._tops[chosen], header, partial(self._rows, chosen), chosen)
 
     def _top(self, delimiter: str) -> list[Cells]:
         reader = csv.reader(self._head, delimiter=delimiter, skipinitialspace=True)
@@ -74,8 +55,8 @@ class DelimitedFile:
         with suppress(csv.Error):  # a cell past the limit, which reading in earnest reports
             for cells in reader:
                 if any(map(str.strip, cells)):
-                    rows.append(Cells(first, reader.line_num, cells))
-                if len(rows) > HEADER_WITHIN:
+                    rows.append(Cells(first, reader.line_num, cells, typed=self._head[first - 1]))
+                if len(rows) >= TOP_ROWS:
                     break
                 first = reader.line_num + 1
         return rows
@@ -116,24 +97,22 @@ class DelimitedFile:
                 cells = latest.rstrip("\n").split(delimiter)
             if cells is None:
                 return
-            row = Cells(first, skipped + reader.line_num, cells)
-            if row.last > row.first:
-                _warn_of_swallowed_rows(row, delimiter)
-            if any(map(str.strip, cells)):
+            row = Cells(first, skipped + reader.line_num, cells, typed=latest)
+            if row.last > row.first and _has_swallowed_rows(cells, delimiter):
+                warnings.warn(
+                    f"lines {first} to {row.last} are read as one row, as quotation marks enclose "
+                    "them; if they are several, remove the mark that opens the cell",
+                    stacklevel=2,
+                )
+            if row.filled:
                 yield row
 
 
-def _warn_of_swallowed_rows(row: Cells, delimiter: str) -> None:
-    """A stray quotation mark makes one cell of all the rows up to the next one."""
-    like_a_row = re.compile(r"[^\t]+\t" if delimiter == "\t" else rf"\w*\d[{delimiter}][^\d\s]")
-    for cell in row.cells:
-        lines = [line for line in cell.split("\n")[1:] if line.strip()]
-        if lines and all(map(like_a_row.match, lines)):
-            warnings.warn(
-                f"lines {row.first} to {row.last} are read as one row, as quotation marks enclose "
-                "them; if they are several, remove the mark that opens the cell",
-                stacklevel=2,
-            )
+def _has_swallowed_rows(cells: list[str], delimiter: str) -> bool:
+    """A stray quotation mark makes one cell of all up to the next. Each line is then a full row."""
+    lines = filter(str.strip, delimiter.join(cells).split("\n"))
+    counts = [len(re.findall(rf"[{delimiter}](?! )", line)) for line in lines]
+    return len(counts) > 1 and min(counts) >= max(len(cells) - 1, 1)
 
 
 def as_text_cell(value: str) -> str:

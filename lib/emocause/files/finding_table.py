@@ -1,24 +1,25 @@
 """Our table, a row per finding: its columns, and the rows that results make of them."""
 
 import re
+import zlib
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from emocause.files.rows import Row, column_key, renamed
+from emocause.result import Result
+from emocause.text.build import user_category
 from emocause.text.document import Clause, Finding, clause_pair, spans_keeping_pairs
-
-if TYPE_CHECKING:
-    from emocause.result import Result
+from emocause.text.spans import folded
 
 SHEET_NAME = "emocause findings"
 ROLES = ("emotion", "cause")  # of a pair's clauses
 WORDS = ("cue_words", "cause_words")
 _CLAUSES = tuple(f"{role}_{part}" for role in ROLES for part in ("index", "text"))
 LABEL_COLUMNS = (*WORDS, *_CLAUSES)
-# Version 1 had these, in a row per pair, and version 2 adds the rest.
+# Version 1 had these, in a row per pair, version 2 adds the rest, and version 3 the last two.
 COLUMNS_OF_PAIRS = (
     "pair_category",
     "pair_score",
@@ -36,6 +37,8 @@ COLUMNS = (
     *COLUMNS_OF_PAIRS[2:],
     *(f"{words}_{end}" for words in WORDS for end in ("start", "end")),
     "text_number",
+    "whole_text_length",
+    "findings_checksum",
 )
 WIDE_COLUMNS = ("text", "cause_words")
 
@@ -45,9 +48,20 @@ _NUMBERED = re.compile(r"^\[(\d{1,9})\] ?", re.MULTILINE)
 
 
 def has_label_columns(columns: Iterable[str]) -> bool:
+    """One of our names may be the user's own by chance, but not two."""
     keys = set(map(column_key, columns))
     by_clauses = all({f"{role}_index", f"{role}_text"} & keys for role in ROLES)
-    return by_clauses or not keys.isdisjoint(WORDS)
+    ours = keys.intersection(COLUMNS) - {"warning", "checked"}
+    return by_clauses or (len(ours) > 1 and not keys.isdisjoint(WORDS))
+
+
+def findings_checksum(findings: Iterable[Finding]) -> str:
+    """It shows later whether a text's findings were changed. The letter keeps it text in Excel."""
+    said = {
+        (user_category(x.category), *(y and folded(y.text) for y in (x.cue, x.cause)))
+        for x in findings
+    }
+    return f"c{zlib.crc32(''.join(sorted(map(ascii, said))).encode())}"
 
 
 def table_header(other_columns: Sequence[str]) -> list[str]:
@@ -56,7 +70,7 @@ def table_header(other_columns: Sequence[str]) -> list[str]:
 
 
 def table_rows(
-    extracted: Iterable[tuple[Row, "Result"]], other_columns: Sequence[str]
+    extracted: Iterable[tuple[Row, Result]], other_columns: Sequence[str]
 ) -> Iterator[list[Any]]:
     for number, (row, result) in enumerate(extracted, 1):
         others = list(map(row.cells.get, other_columns))
@@ -64,6 +78,8 @@ def table_rows(
             "warning": result.warning or row.warning,
             "checked": "yes" if row.checked else None,
             "text_number": number,
+            "whole_text_length": len(result.text),
+            "findings_checksum": "edited" if row.edited else findings_checksum(result.findings),
         }
         for start, end, clauses, findings in _parts(result):
             of_part = of_text | {"numbered_clauses": _numbered(clauses), "text_start": start}
@@ -86,7 +102,7 @@ def _finding_cells(finding: Finding, clauses: Sequence[Clause]) -> dict[str, Any
     return cells
 
 
-def _parts(result: "Result") -> Iterator[tuple[int, int, list[Clause], list[Finding]]]:
+def _parts(result: Result) -> Iterator[tuple[int, int, list[Clause], list[Finding]]]:
     """Each part's start and end, and what starts in it. Joined, the parts are the text."""
     cuts = _cuts(result)
     clauses, findings = defaultdict(list), defaultdict(list)
@@ -98,7 +114,7 @@ def _parts(result: "Result") -> Iterator[tuple[int, int, list[Clause], list[Find
         yield start, end, clauses[number], findings[number]
 
 
-def _cuts(result: "Result") -> list[int]:
+def _cuts(result: Result) -> list[int]:
     """Between clauses, and outside any pair unless a part would grow past `WHOLE_UP_TO`."""
     starts = [clause.start for clause in result.clauses]
     pairs = [(pair.emotion.index, pair.cause.index) for pair in result.pairs]

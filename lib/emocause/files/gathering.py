@@ -14,16 +14,16 @@ from pathlib import Path
 from typing import Any
 
 from emocause.errors import EmocauseError, located
-from emocause.files.inputs import PROSE_SUFFIXES, InputFile
+from emocause.files.headings import column_named
+from emocause.files.inputs import PROSE_SUFFIXES, InputFile, marked_encoding
 from emocause.files.rows import SOURCE_COLUMN, SOURCE_FILE, Row
-from emocause.files.sheets import column_named
 
 # Standard input has no suffix, so its first bytes stand for one.
 _STARTS = {
-    ".xlsx": rb"PK\x03\x04",
-    ".json": rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*"|\[\s*[{"\]])',
-    ".csv": rb'(?i)(?:\xef\xbb\xbf)?(?:[^\n]*[,;|])?"?text"?(?:[,;|]\S|\r?\n)',
-    ".txt": rb"",
+    ".xlsx": r"PK\x03\x04",
+    ".json": r'\s*(?:\{\s*"|\[\s*[{"\]])',
+    ".csv": r'(?i)(?:[^\n]*[,;|])?"?text"?(?:[,;|]\S|\r?\n)',
+    ".txt": r"",
 }
 
 
@@ -55,6 +55,16 @@ class Sources:
                 "run 'emocause extract' on the latter first"
             )
         return True in labelled
+
+    def check_uncorrected(self) -> None:
+        """A model's findings would take the place of a person's."""
+        for file, *_ in self.files:
+            rows = file.labelled_rows() if file.has_labels() else []
+            if count := sum(row.checked or row.edited for row in rows):
+                raise EmocauseError(
+                    f"{file.name} has checked or corrected texts ({count:,}), which the output "
+                    "would lack; use 'emocause reasons' on it, or give --afresh to read them again"
+                )
 
     def column(self, rows: Sequence[Row], asked: str) -> str:
         """The key in the rows' `cells` of the column that has this name or heading."""
@@ -95,7 +105,7 @@ def _side_by_side(readings: Sequence[InputFile], first_number: int) -> Iterator[
 
 def opened_by(arguments: Namespace) -> AbstractContextManager[Sources]:
     """As a command's arguments say."""
-    reading = {name: getattr(arguments, name) for name in ("encoding", "sheet", "header")}
+    reading = {name: getattr(arguments, name) for name in ("encoding", "sheet", "header", "many")}
     return opened(arguments.files, arguments.text_columns, arguments.question, **reading)
 
 
@@ -122,6 +132,7 @@ def opened(
                 named += [(path / each, (base / each).as_posix()) for each in _text_files(path)]
             else:
                 named.append((path, path.as_posix() if len(paths) > 1 else path.name))
+        reading["many"] = reading.get("many", False) and len(named) == 1
         files = [
             [
                 InputFile(path, column, name=name, question=question, **reading)
@@ -140,7 +151,8 @@ def _standard_input(folder: Path) -> Path:
         shutil.copyfileobj(sys.stdin.buffer, file)
         file.seek(0)
         start = file.read(10_000)
-    suffix = next(suffix for suffix, pattern in _STARTS.items() if re.match(pattern, start))
+    text = start.decode(marked_encoding(start) or "utf-8", "replace").lstrip("\ufeff")
+    suffix = next(suffix for suffix, pattern in _STARTS.items() if re.match(pattern, text))
     return path.rename(path.with_suffix(suffix))
 
 

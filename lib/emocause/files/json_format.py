@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any, Protocol, TextIO
 
 from emocause.errors import EmocauseError, located
-from emocause.files.rows import QUESTION, Row, is_marked, renamed
-from emocause.files.sheets import Record, same_name
+from emocause.files.rows import QUESTION, Row, column_key, is_marked, renamed
+from emocause.files.sheets import Record
 from emocause.result import checksum
 from emocause.text.build import build_document, user_category, user_name, user_score, whole_number
 from emocause.text.document import Document, Finding, Label, clause_pair
@@ -19,7 +19,8 @@ from emocause.text.spans import Typed, find_cue_and_cause
 
 FORMAT_VERSION = 2  # version 1 has no "findings", and need not have a "format_version"
 _LABELS = ("pairs", "findings")
-_OURS = ("id", "text", "clauses", *_LABELS, "warning", "checked", "checksums", "format_version")
+_MARKS = ("warning", "checked", "findings_edited", "checksums")
+_OURS = ("id", "text", "clauses", *_LABELS, *_MARKS, "format_version")
 
 
 class Dictable(Protocol):
@@ -29,10 +30,8 @@ class Dictable(Protocol):
 def json_line(row: Row, outcome: Dictable) -> str:
     ours = outcome.to_dict()
     if "findings" in ours:
-        if row.warning:
-            ours.setdefault("warning", row.warning)
-        if row.checked:
-            ours["checked"] = True
+        marks = {"warning": row.warning, "checked": row.checked, "findings_edited": row.edited}
+        ours |= {name: ours.get(name, mark) for name, mark in marks.items() if mark}
         ours["format_version"] = FORMAT_VERSION
     names = renamed(row.cells, {*_OURS, *ours} - {QUESTION})
     others = dict(zip(names, row.cells.values(), strict=True))
@@ -96,7 +95,7 @@ def _record(place: str, values: Any) -> Iterator[Record]:
 
 
 def has_json_labels(values: Mapping[str, Any]) -> bool:
-    return any(same_name(key) in _LABELS and isinstance(values[key], list) for key in values)
+    return any(column_key(key) in _LABELS and isinstance(values[key], list) for key in values)
 
 
 def json_row(
@@ -108,17 +107,16 @@ def json_row(
 ) -> Row:
     """`known` has the documents, by id, of objects that may leave out their text."""
     values, is_ours = dict(values), has_json_labels(values)
-    names = set(map(same_name, values))
-    if is_ours and same_name(text_column) not in names:
+    names = set(map(column_key, values))
+    if is_ours and column_key(text_column) not in names:
         text_column = "text"  # as we wrote it, whatever the input called it
-    has_text = same_name(text_column) in names
+    has_text = column_key(text_column) in names
     text, id = _take(values, text_column), _take(values, "id")
-    clauses = _clause_texts(_take(values, "clauses")) if same_name(text_column) == "text" else None
-    pairs, findings, warning, checked, checksums = (
-        _take(values, name) if is_ours else None
-        for name in (*_LABELS, "warning", "checked", "checksums")
+    clauses = _clause_texts(_take(values, "clauses")) if column_key(text_column) == "text" else None
+    pairs, findings, warning, checked, edited, checksums = (
+        _take(values, name) if is_ours else None for name in (*_LABELS, *_MARKS)
     )
-    id = str(number) if id is None else id
+    id = str(number) if id in (None, "") else id
     if isinstance(text, list | dict):
         raise EmocauseError(f"{text_column!r} must be text; a list goes in 'clauses'")
     if clauses is None and str(id) in known and text in (None, known[str(id)].text):
@@ -136,16 +134,18 @@ def json_row(
     if not labelled:
         return Row(id, document, values)
     document = _labelled(document, pairs, findings, checksums)
-    return Row(id, document, values, is_marked(checked), str(warning) if warning else None)
+    if checksums and _is_two(checksums):  # we wrote it
+        lists = zip((pairs, findings), checksums, strict=True)
+        changed = any(now is not None and checksum(now) != written for now, written in lists)
+        edited = edited or changed or any(x.score is None for x in document.findings or ())
+    warning = str(warning) if warning else None
+    return Row(id, document, values, is_marked(checked), warning, edited=bool(edited))
 
 
 def _take(values: dict[str, Any], name: str) -> Any:
     """Remove and return the value of this name, in whatever case it is written."""
-    if name in values:
-        return values.pop(name)
-    return next(
-        (values.pop(key) for key in list(values) if same_name(key) == same_name(name)), None
-    )
+    keys = [name] if name in values else [x for x in values if column_key(x) == column_key(name)]
+    return values.pop(keys[0]) if keys else None
 
 
 def _clause_texts(clauses: Any) -> list[str] | None:

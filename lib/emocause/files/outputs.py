@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -42,10 +42,12 @@ def file_bytes(suffix: str, extracted: Extracted) -> bytes:
     return file.getvalue()
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Any table, as .csv or .xlsx. Text stays text."""
+def write_tables(
+    path: Path, tables: Mapping[str, Iterable[Sequence[Any]]], wide: Sequence[str] = WIDE_COLUMNS
+) -> None:
+    """Sheets by name, each with its header first. A .csv gets the first alone."""
     with delivering(path) as scratch, scratch.open("wb") as file:
-        _write_rows(file, path.suffix.lower(), chain([header], rows), "emocause")
+        _write_tables(file, path.suffix.lower(), tables, wide)
 
 
 @contextmanager
@@ -68,19 +70,21 @@ def _write_results(
             write_json_lines(text, extracted)
     else:
         rows = chain([table_header(columns)], table_rows(extracted, columns))
-        _write_rows(file, suffix, rows, SHEET_NAME)
+        _write_tables(file, suffix, {SHEET_NAME: rows}, WIDE_COLUMNS)
 
 
-def _write_rows(file: BinaryIO, suffix: str, rows: Iterable[Sequence[Any]], title: str) -> None:
-    cells = ([_cell(value) for value in row] for row in rows)
+def _write_tables(
+    file: BinaryIO, suffix: str, tables: Mapping[str, Iterable[Sequence[Any]]], wide: Sequence[str]
+) -> None:
+    cells = {name: (list(map(_cell, row)) for row in rows) for name, rows in tables.items()}
     if suffix == ".xlsx":
         from emocause.files.workbooks import write_workbook  # openpyxl is slow to import
 
-        write_workbook(file, cells, title, WIDE_COLUMNS)
+        write_workbook(file, cells, wide)
     else:
         # Excel takes a CSV for UTF-8 only if it starts with a byte-order mark.
         with _as_text(file, "utf-8-sig") as text:
-            write_csv(text, cells)
+            write_csv(text, next(iter(cells.values())))
 
 
 @contextmanager

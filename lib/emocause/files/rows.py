@@ -1,7 +1,7 @@
 """A document as a file holds it, with whatever stands beside it."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from emocause.text.document import Document
@@ -15,8 +15,15 @@ class Row:
     document: Document
     other_columns: dict[str, Any] = field(default_factory=dict)
     checked: bool = False  # a person has looked at its findings
-    warning: str | None = None  # what the model said of it, in a file that we wrote
+    warning: str | None = None  # why it was not read, or may have been misread
     respondent: int | None = None  # from 1; one person's answers in several columns share it
+    edited: bool = field(default=False, compare=False)  # a person has changed its findings
+
+    def __post_init__(self) -> None:
+        # Predictions are matched by the document's id, which a person's answers must not share.
+        if self.column and self.document.id == str(self.id):
+            document = replace(self.document, id=f"{self.id} ({self.column})")
+            object.__setattr__(self, "document", document)
 
     @property
     def column(self) -> str | None:
@@ -31,7 +38,7 @@ class Row:
 
 
 def column_key(name: str) -> str:
-    """The form in which a column's name is compared with one of ours."""
+    """The form in which a column's name is compared."""
     return "_".join(name.split()).casefold()
 
 

@@ -1,7 +1,6 @@
 """The texts of our table, put together again from rows that may be sorted, added or deleted."""
 
 import re
-import warnings
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,6 +15,7 @@ from emocause.files.finding_table import (
     COLUMNS_OF_PAIRS,
     LABEL_COLUMNS,
     SHEET_NAME,
+    WHOLE_UP_TO,
     WORDS,
     numbered_clauses,
 )
@@ -24,6 +24,8 @@ from emocause.files.sheets import Sheet
 from emocause.text.build import build_document, whole_number
 from emocause.text.document import Document
 
+_TWO_TEXTS = "have one id but different texts; make the texts the same, or the ids different"
+_TRIMMED = 40  # spaces that a part may lose on its way through a spreadsheet
 _MADE_BY_SPREADSHEET = re.compile(r"(?=.*\d)[\W\d]*(?:\w{1,4}[\W\d]*)?|#[A-Z/0]+[?!]?|TRUE|FALSE")
 
 
@@ -70,11 +72,6 @@ class TableText:
     known: Document | None = None  # where the table leaves out the text
 
     @cached_property
-    def listed(self) -> dict[int, str]:
-        cells = (row.ours.get("numbered_clauses", "") for _, row in sorted(self.parts.items()))
-        return {index: text for cell in cells for index, text in numbered_clauses(cell).items()}
-
-    @cached_property
     def _pieces(self) -> list[tuple[int, str]]:
         """Each part's start as written, and its text, with any trimmed space put back."""
         starts = sorted(self.parts)
@@ -88,17 +85,26 @@ class TableText:
     def document(self) -> Document:
         if self.known:
             return self.known.unlabelled()
-        text, clauses = "".join(text for _, text in self._pieces), list(self.listed.values())
+        cells = (row.ours.get("numbered_clauses", "") for _, row in sorted(self.parts.items()))
+        listed = {index: text for cell in cells for index, text in numbered_clauses(cell).items()}
+        text, clauses = "".join(text for _, text in self._pieces), list(listed.values())
         if was_retyped(text) and any(clause not in text for clause in clauses):
             text = ", ".join(clauses)
         with located(self.rows[0].place):
+            if list(listed) != list(range(len(listed))) or self._lacks_a_part():
+                raise EmocauseError(
+                    f"part of the text {self.id!r} is missing; a long text is divided between "
+                    "its rows, so put back any that was deleted, and clear its words instead"
+                )
             return build_document(self.id, text, clauses or None)
 
-    @cached_property
-    def positions(self) -> dict[int, int]:
-        """Of each clause, by the index that the table gives it. Deleted rows leave gaps."""
-        indices: Iterable[int] = self.listed or range(len(self.document.clauses))
-        return {index: position for position, index in enumerate(indices)}
+    def _lacks_a_part(self) -> bool:
+        starts = sorted(self.parts)
+        length = self.parts[starts[-1]].integer("whole_text_length") or 0
+        # Each line end may have been written as two characters.
+        reached = [0, *(start + len(text) + text.count("\n") for start, text in self._pieces)]
+        gaps = [next - end for end, next in zip(reached, [*starts, length], strict=True)]
+        return max(gaps[:-1]) > _TRIMMED or (length > WHOLE_UP_TO and gaps[-1] > 2)
 
     @cached_property
     def written_starts(self) -> tuple[list[int], list[int]]:
@@ -119,6 +125,8 @@ class TableText:
 
 def table_texts(sheet: Sheet, known: Mapping[str, Document]) -> list[TableText]:
     """In the order of their first rows. A text without an id is numbered, from 1."""
+    if column_key(sheet.text_column) == "id" and not known:
+        raise EmocauseError("the column text is missing; if it was renamed, give --text-column")
     rows = _rows(sheet)
     owners = _of_written_rows(row for row in rows if row.was_written)
     _place_added_rows(rows, owners)
@@ -134,9 +142,21 @@ def table_texts(sheet: Sheet, known: Mapping[str, Document]) -> list[TableText]:
     return texts
 
 
+def _has_words(keys: set[str]) -> bool:
+    """Refuse a table whose other columns show that one of labels was renamed or deleted."""
+    has_words = any(key.startswith(WORDS) for key in keys)
+    written = not keys.isdisjoint(("text_start", "numbered_clauses"))
+    needed = ["pair_category"] * (written or "category" in keys) + [*WORDS] * (
+        written and has_words
+    )
+    if missing := [name for name in needed if name not in keys]:
+        raise EmocauseError(f"the column {missing[0]} is missing; if it was renamed, name it back")
+    return not keys.isdisjoint(WORDS)
+
+
 def _rows(sheet: Sheet) -> list[TableRow]:
-    keys = {name: column_key(name) for name in sheet.columns}
-    columns = COLUMNS_OF_PAIRS if set(keys.values()).isdisjoint(WORDS) else COLUMNS
+    keys = {name: column_key(name) for name in sheet.headings}
+    columns = COLUMNS if _has_words(set(keys.values())) else COLUMNS_OF_PAIRS
     # Of a user's "cause text" and our "cause_text", the later is ours.
     named = {key: name for name, key in keys.items() if key in ("id", "pair_keyword", *columns)}
     if column_key(sheet.text_column) != "id":
@@ -160,9 +180,15 @@ def _of_written_rows(rows: Iterable[TableRow]) -> dict[TableRow, TableText]:
                 (row.cell("id"), row.integer("text_number")),
                 row.integer("text_start") or 0,
             )
+            if "id" in row.ours and not row.cell("id"):
+                raise EmocauseError("the row has no id; give it that of its text")
         part = key, start, row.cell("text")
         if part not in by_part:
-            if key not in latest or start in latest[key].parts:
+            rival = latest[key].parts.get(start) if key in latest else None
+            # Joined tables may repeat an id, but then with other clauses.
+            if rival and rival.cell("numbered_clauses") == row.cell("numbered_clauses"):
+                raise EmocauseError(f"{rival.place} and {row.place} {_TWO_TEXTS}")
+            if rival or key not in latest:
                 latest[key] = TableText(row.cell("id"))
             by_part[part] = latest[key]
             latest[key].parts[start] = row
@@ -171,39 +197,20 @@ def _of_written_rows(rows: Iterable[TableRow]) -> dict[TableRow, TableText]:
 
 
 def _place_added_rows(rows: list[TableRow], owners: dict[TableRow, TableText]) -> None:
-    """A row belongs to the text that has its id, its text or both; with neither, to that above."""
+    """A row belongs to the text that has its id, its text or both."""
     matching: dict[tuple[str, str], dict[TableText, None]] = defaultdict(dict)
-
-    def offer(row: TableRow) -> None:
+    written_ids = {row.cell("id"): row for row in owners if row.cell("id")}
+    # Rows that say more are placed first, as the others may refer to them.
+    for row in sorted(rows, key=lambda x: (x not in owners, not x.cell("text"), not x.cell("id"))):
         id, text = row.cell("id"), row.cell("text")
+        if row not in owners:
+            texts = matching[id, text] if id or text else {}
+            if len(texts) > 1 or (not id and not text and row.is_labelled):
+                fault = f"could belong to {len(texts)} texts" if texts else "has no id and no text"
+                advice = "copy a whole row of the right text, and change that"
+                raise EmocauseError(f"{row.place}: the row {fault}; {advice}")
+            if not texts and id in written_ids:
+                raise EmocauseError(f"{written_ids[id].place} and {row.place} {_TWO_TEXTS}")
+            owners[row] = next(iter(texts), None) or TableText(id, {0: row})
         for key in ((id, text), (id, ""), ("", text)):
             matching[key][owners[row]] = None
-
-    for row in list(owners):
-        offer(row)
-    added = [(at, row) for at, row in enumerate(rows) if row not in owners]
-    # Rows that say more are placed first, as the others may refer to them.
-    added.sort(key=lambda each: (not each[1].cell("text"), not each[1].cell("id")))
-    for at, row in added:
-        key = row.cell("id"), row.cell("text")
-        above = owners.get(rows[at - 1]) if at else None
-        texts = matching[key] if any(key) else {}
-        if not any(key) and above and row.is_labelled:
-            owners[row] = above
-            warnings.warn(
-                f"{row.place} has no id and no text, so it is added to the text above it; if the "
-                "table was sorted, that is the wrong one, and the row needs its id",
-                stacklevel=2,
-            )
-        elif not texts:
-            owners[row] = TableText(row.cell("id"), {0: row})
-            offer(row)
-        elif above in texts:
-            owners[row] = above
-        elif len(texts) == 1:
-            owners[row] = next(iter(texts))
-        else:
-            raise EmocauseError(
-                f"{row.place}: the row could belong to {len(texts)} texts; copy a whole row of "
-                "the right one, and change that"
-            )

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from emocause.errors import located
 from emocause.files.gathering import opened_by
-from emocause.files.outputs import check_output, text_output, write_table
+from emocause.files.outputs import check_output, text_output, write_tables
 from emocause.files.rows import Row
 from emocause.method.decoding import Prediction, Strategy
 from emocause.reasons.groups import group_names
@@ -78,4 +78,4 @@ def deliver(
             write_report(file, found, rows, title, by)
     else:
         table = reasons(results, by=groups, progress=True).to_dataframe().round(4)
-        write_table(output, list(table.columns), table.itertuples(index=False))
+        write_tables(output, {"emocause": [list(table.columns), *table.itertuples(index=False)]})
