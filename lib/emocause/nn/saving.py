@@ -34,7 +34,7 @@ def save_folder(folder: Path, description: Mapping[str, Any], model: nn.Module) 
 def read_description(folder: Path) -> dict[str, Any]:
     if not (folder / DESCRIPTION).is_file():
         raise EmocauseError(
-            f"{str(folder)!r} is not a model: give 'auto', 'en', 'zh' or a folder with {DESCRIPTION}"
+            f"{str(folder)!r} is not a model: give 'auto', 'en', 'zh' or a model's folder"
         )
     with refusing_damage(folder):
         description: dict[str, Any] = json.loads((folder / DESCRIPTION).read_bytes())

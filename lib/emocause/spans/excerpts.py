@@ -12,7 +12,7 @@ from emocause.nn.batching import Window
 from emocause.text.document import Document
 from emocause.text.line_breaks import paragraph_starts
 
-_SENTENCE_END = regex.compile(r"[.!?。！？…\n]")
+_SENTENCE_END = regex.compile(r"[.!?。！？…؟۔।\n]")
 
 
 def excerpts(document: Document, longest: int, slack: int = 0) -> list[Window]:

@@ -1,7 +1,7 @@
 """Cutting prose into clauses where the corpora cut it, with exact offsets.
 
 Both corpora cut at commas, semicolons and sentence ends, and neither at colons, dashes or "、".
-The marks of the two scripts do not collide, so one rule serves both, and mixed text too.
+The marks of different scripts do not collide, so one rule serves all, and mixed text too.
 """
 
 from collections.abc import Iterator
@@ -20,12 +20,15 @@ _CLOSERS = r"(?:[”’」』）》】)\]]|[\"'](?![\p{L}\p{N}]))*"
 _CUT = regex.compile(
     rf"""
     (?P<address> (?:https?://|www\.) [!-~]{{0,2000}} [A-Za-z0-9/] )
-    | (?: \.{{2,}} | [;；!！?？。｡…] | (?<!\d)[,，] | [,，](?!\d) | (?<=\d)[,，](?!\d{{3}}(?!\d))
+    | (?: \.{{2,}} | [;；!！?？。｡…،؛؟۔।॥] | (?<=\p{{Hiragana}})、
+        | (?<!\d)[,，] | [,，](?!\d) | (?<=\d)[,，](?!\d{{3}}(?!\d))
         | (?P<stop> [.．] (?= [\s\p{{Han}}"'”’」)\]{_EMOJI}] | $ ) )
-        | (?<=\p{{Han}})[.．] | (?<=\p{{Ll}}{{2}})\.(?=\p{{Lu}}\p{{Ll}}) )
-      [;；!！?？。…]* {_CLOSERS}
+        | (?<=[\p{{Han}}\p{{Hiragana}}\p{{Hangul}}])[.．]
+        | (?<=\p{{Ll}}{{2}})\.(?=\p{{Lu}}\p{{Ll}}) )
+      [;；!！?？。…؟]* {_CLOSERS}
     | (?<=[{_EMOJI}]\uFE0F?) [ ]+ (?=\p{{Lu}}\p{{Ll}}|I\b|\p{{Han}})
     | (?<=\p{{Han}}{{4}}) [ \t\u3000]+ (?=\p{{Han}}{{4}})
+    | (?<=\p{{Thai}}{{4}})(?<!\u0e46) [ ]+ (?=\p{{Thai}}{{4}})  # Thai ends a clause with a space
     """,
     regex.VERBOSE,
 )
@@ -59,6 +62,9 @@ def segment(text: str) -> tuple[Clause, ...]:
             spans.append((start, end))
         elif spans and _PICTURE.search(text, start, end) and end - spans[-1][0] <= RUN_ON:
             spans[-1] = spans[-1][0], end  # emoji on their own belong to what they follow
+    if not spans and _PICTURE.search(text):  # an answer of emoji alone
+        spans = [_trimmed(text, *each) for each in _bounded(text, 0, len(text))]
+        spans = [(start, end) for start, end in spans if start < end]
     return tuple(Clause(index, text[a:b], a, b) for index, (a, b) in enumerate(spans))
 
 
