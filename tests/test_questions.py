@@ -99,6 +99,8 @@ def test_each_column_may_be_given_its_question(read):
             "Tell us more about - The building",
             "It leaks",
         ),
+        ("Why?,Respondent ID,Collector ID\nResponse,,\nCold,1,9\n", "Why?", "Why?", "Cold"),
+        ("mine,ResponseId,Q1\n,Response ID,Why?\nx,R_1,Cold\n", "Q1", "Why?", "Cold"),
         (MONKEY, "Anything else?", "Anything else?", "No"),
         (LEGACY, "Q2", "Tell us what went wrong", "The wait"),
         (LEGACY, "Tell us what went wrong", "Tell us what went wrong", "The wait"),

@@ -13,7 +13,7 @@ from emocause.files.rows import column_key
 TOP_ROWS = 51  # filled ones, of which the header must be one
 _NUMBER = re.compile(r"[\d\s.,:/+-]*")
 _IMPORT_ID = re.compile(r"""\{["']ImportId""")
-_OPEN_ENDED = "Open-Ended Response"
+_KINDS = ("Open-Ended Response", "Response")  # of answer, as SurveyMonkey names them
 _QUALTRICS = {("responseid", "Response ID"), ("startdate", "Start Date"), ("v1", "ResponseID")}
 
 Headings = dict[str, list[str]]  # all that each column is called, by name; the wording is last
@@ -96,12 +96,13 @@ def named(rows: Sequence[Cells]) -> tuple[dict[int, str], Headings]:
     """The name of each column that has one, by its position, and all that it is called."""
     names, headings, seen, question = {}, {}, set(), ""
     # SurveyMonkey puts a question above its boxes, and Qualtrics a code above its question.
-    boxes = len(rows) > 1 and (rows[1].merged or not rows[1].at(0))
-    for at in range(max(row.width for row in rows)):
-        upper, lower = rows[0].at(at), rows[1].at(at) if len(rows) > 1 else ""
+    width, second = max(row.width for row in rows), rows[1] if len(rows) > 1 else Cells(0, 0, [])
+    pairs = [(rows[0].at(at), second.at(at)) for at in range(width)]
+    boxes = second.merged or any(lower in _KINDS or (lower and not upper) for upper, lower in pairs)
+    for at, (upper, lower) in enumerate(pairs):
         question = upper or question
         called = [each for each in (upper, lower) if each and not _IMPORT_ID.match(each)]
-        if boxes and lower in (_OPEN_ENDED, "Response"):
+        if lower in _KINDS:
             called = called[:1]
         elif boxes and lower:
             called = [*reversed(called), f"{question} - {lower}"]
@@ -120,7 +121,7 @@ def _stacked_headings(top: Sequence[Cells]) -> Sequence[Cells]:
                 return top[at : at + count]
         pairs = {(column_key(name), second.at(column)) for column, name in enumerate(first.cells)}
         no_respondent = {("respondent_id", ""), ("collector_id", "")} <= pairs
-        open_ended = _OPEN_ENDED in second.filled and not second.at(0)
+        open_ended = not second.at(0) and [row for row in top if _KINDS[0] in row.cells] == [second]
         merged = second.merged and all(len(above.filled) < 2 for above in top[:at])
         if pairs & _QUALTRICS or no_respondent or open_ended or merged:
             return [first, second]
