@@ -1,10 +1,12 @@
 """Servers on this computer, and a Chromium that can reach nothing else."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -42,24 +44,30 @@ def serving(*arguments, **variables):
     environment = os.environ | variables | {"PYTHONPATH": os.pathsep.join(paths)}
     command = [sys.executable, *(str(each).replace("PORT", str(port)) for each in arguments)]
 
-    def listens():
-        assert server.poll() is None
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", port)) == 0
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen(command, env=environment, stderr=log) as server,
+    ):
 
-    with subprocess.Popen(command, env=environment) as server:
+        def listens():
+            assert server.poll() is None
+            said = re.search(r"http://[\w.]+:\d+/\S*", Path(log.name).read_text())
+            server.port, server.address = port, said and said[0]  # the one that a person is told
+            with socket.socket() as client:
+                return said and client.connect_ex(("127.0.0.1", port)) == 0
+
         try:
             until(listens)
-            server.port, server.address = port, f"http://127.0.0.1:{port}/"
             yield server
         finally:
             server.terminate()
+            print(Path(log.name).read_text())
 
 
 @contextmanager
 def chromium():
     expect.set_options(timeout=PATIENCE * 1000)
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[offline])
         context = browser.new_context(viewport={"width": 1000, "height": 900})

@@ -30,6 +30,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("EMOCAUSE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("EMOCAUSE_STATE", str(tmp_path / "state"))
     return tmp_path / "cache"
 
 

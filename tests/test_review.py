@@ -76,6 +76,12 @@ def test_a_chosen_finding_is_changed_in_place(review):
         ("a cold café, yes", "old caf", "cold café"),
         ("a cold day", " cold ", "cold"),
         ("送餐太慢了", "太慢", "太慢"),
+        ("このスープが冷たい", "スー", "スー"),
+        ("주차가 불편했어요", "주차", "주차"),
+        ("الخدمة بَطيئة جدا", "طيئ", "بَطيئة"),
+        ("खाना बिल्कुल ठंडा था", "ल्कुल ठ", "बिल्कुल ठंडा"),
+        ("อาหารเย็นชืดมาก", "ย็นช", "เย็นชื"),
+        ("so 👍🏽 good", "👍", "👍🏽"),
     ],
 )
 def test_a_selection_grows_to_whole_words_where_there_are_any(text, selected, marked):
@@ -88,6 +94,33 @@ def test_corrections_hold_against_another_model_that_ends_its_spans_elsewhere(re
     remove(review, 1)
     review.use(partial(read_with, "second"))
     assert found(review) == [("sadness", None, "the soup was cold")]
+
+
+def test_a_finding_is_changed_or_removed_without_its_twin(review):
+    mark(review, "cause", "staff were lovely")
+    assert found(review)[:2] == [LOVELY, (None, None, "staff were lovely")]
+    review.remove()
+    assert found(review) == [LOVELY, WAITED]
+    mark(review, "cause", "staff were lovely")
+    remove(review, 0)
+    assert found(review) == [(None, None, "staff were lovely"), WAITED]
+
+
+def test_what_was_added_is_not_doubled_when_a_lower_threshold_finds_it(review):
+    review.threshold = 0.8
+    mark(review, "cause", "The staff were lovely")
+    review.threshold = 0.5
+    assert found(review) == [(None, None, "The staff were lovely"), WAITED]
+
+
+def test_a_new_category_leaves_the_others_their_keys(review):
+    for index, name in [(1, "zeal"), (0, "awe")]:
+        review.choose(index)
+        review.categorise(name)
+        offered = review.pile.categories()
+    assert offered == ["zeal", "awe"]
+    review.undo()
+    assert review.pile.categories() == ["zeal"]
 
 
 def test_a_checked_text_is_fixed_until_it_is_unchecked(review):
@@ -157,7 +190,7 @@ actions = st.one_of(
     st.tuples(st.sampled_from(["choose", "step"]), st.integers(-1, 3)),
     st.tuples(st.just("categorise"), st.sampled_from(["fear", ""])),
     st.tuples(st.just("set_checked"), st.booleans()),
-    st.tuples(st.sampled_from(["remove", "accept", "start_over", "undo"])),
+    st.tuples(st.sampled_from(["remove", "accept", "start_over", "undo", "choose_back"])),
 )
 
 

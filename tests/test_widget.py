@@ -2,6 +2,8 @@
 
 import io
 import json
+import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -35,7 +37,7 @@ def act(panel, action, *values):
 def download(panel, suffix):
     files = []
     panel.files.deliver = lambda *file: files.append(file)
-    panel.files._handle_custom_msg({"download": suffix}, [])
+    panel.files._handle_custom_msg({"action": "download", "value": suffix}, [])
     return files[0]
 
 
@@ -101,6 +103,82 @@ def test_problems_are_shown_and_leave_the_text_on_show(panel, monkeypatch):
     assert "up to 2 texts" in panel.notice.value
 
 
+def test_a_text_file_is_one_text_or_one_to_a_line(panel):
+    upload(panel, "a.txt", b"I'm furious.\nI'm worried.\n")
+    panel.upload.header.label = "a text to a line"
+    assert (panel.editor.state["count"], shown(panel)) == (2, [("anger", "furious", None)])
+
+
+def test_work_stays_with_its_column_though_another_has_the_same_answer(panel):
+    upload(panel, "a.csv", b"id,Good,Bad\n1,I'm furious.,I'm furious.\n")
+    panel.upload.column.value = "Good"
+    act(panel, "choose", 0)
+    act(panel, "remove")
+    panel.upload.column.value = "Bad"
+    assert len(shown(panel)) == 1
+    panel.upload.column.value = "Good"
+    assert shown(panel) == []
+
+
+@pytest.fixture
+def drafts(tmp_path):
+    return tmp_path / "state" / "drafts"
+
+
+def restore(panel, name=None):
+    message = {"action": "restore", "value": name or next(iter(panel.files.drafts))}
+    panel.files._handle_custom_msg(message, [])
+
+
+def test_a_draft_that_a_crash_cut_short_restores_all_but_the_last_change(panel, drafts):
+    upload(panel, "a.csv", ANSWERS.encode())
+    act(panel, "choose", 0)
+    act(panel, "remove")
+    act(panel, "mark", "cue", 0, 3)
+    (path,) = drafts.iterdir()
+    path.write_bytes(path.read_bytes()[:-9])
+    later = stand_in.panel()
+    restore(later)
+    assert shown(later) == [("fear", "worried", None)]
+
+
+def test_two_open_widgets_each_keep_a_draft_that_one_took_from_the_other(panel, drafts):
+    act(panel, "choose", 0)
+    act(panel, "remove")
+    second, third = stand_in.panel(), stand_in.panel()
+    restore(second)
+    restore(third)
+    assert "Another page" in third.notice.value
+    act(panel, "accept")
+    assert len(list(drafts.iterdir())) == 2
+    download(panel, ".csv")
+    act(second, "start_over")
+    assert not list(drafts.iterdir())
+
+
+def test_a_draft_that_cannot_be_written_is_told_of_and_the_work_goes_on(panel, drafts):
+    drafts.parent.write_text("a file, where a folder is needed")
+    act(panel, "choose", 0)
+    act(panel, "remove")
+    assert "Download your work" in panel.notice.value
+    assert len(shown(panel)) == 1
+
+
+def test_a_draft_of_version_1_opens_and_a_later_one_is_left_alone(drafts):
+    drafts.mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "fixtures" / "draft_v1.jsonl", drafts)
+    (drafts / "later.jsonl").write_text('{"format_version": 2, "name": "b.csv"}')
+    panel = stand_in.panel()
+    restore(panel, "later.jsonl")
+    assert "newer emocause" in panel.notice.value
+    restore(panel, "draft_v1.jsonl")
+    assert list(panel.files.drafts) == ["later.jsonl"]
+    first, second = map(json.loads, download(panel, ".jsonl")[1].splitlines())
+    assert (first["branch"], first["question"], first["checked"]) == ("North", "How was it?", True)
+    assert [each["category"] for each in first["findings"]] == ["gratitude", "fear"]
+    assert (second["id"], second["findings"], second["findings_edited"]) == ("b", [], True)
+
+
 def test_a_clause_model_shows_its_findings_turns_and_warnings(english):
     panel = new_panel(english)
     panel.example.value = "Mia lost her passport, so she was terrified."
@@ -110,7 +188,8 @@ def test_a_clause_model_shows_its_findings_turns_and_warnings(english):
     panel.tabs.selected_index = 2
     assert "Find cause clauses given the emotion clause" in panel.turns.value
     find(panel, "她很难过。")
-    assert "Chinese" in panel.notice.value + (panel.editor.state["warning"] or "")
+    assert "Chinese" in panel.editor.state["warning"]
+    assert not panel.notice.value  # it is said once
 
 
 def test_a_files_warnings_are_shown(panel):
@@ -118,15 +197,6 @@ def test_a_files_warnings_are_shown(panel):
     upload(panel, "a.jsonl", json.dumps({"text": "It was late.", "findings": [finding]}).encode())
     assert "offsets disagree" in panel.notice.value
     assert shown(panel) == [(None, None, "late")]
-
-
-def test_auto_says_once_that_it_cannot_read_a_script():
-    panel = new_panel("auto")
-    find(panel, "Мне очень грустно.")
-    assert panel.editor.state["warning"]
-    assert not panel.notice.value
-    act(panel, "mark", "cue", 10, 17)
-    assert shown(panel) == [(None, "грустно", None)]
 
 
 def test_the_explanation_tab_follows_the_text_once_it_is_open(panel, explainer):

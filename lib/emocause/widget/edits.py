@@ -11,6 +11,7 @@ from emocause.text.document import Finding, Span, in_reading_order
 class Edits:
     added: tuple[Finding, ...] = ()
     removed: tuple[Finding, ...] = ()
+    spared: tuple[Finding, ...] = ()  # like one of those, but the person saw both and left it
     # The findings of a checked or resumed text, which no model or threshold may change.
     fixed: tuple[Finding, ...] | None = None
     checked: bool = False
@@ -19,21 +20,26 @@ class Edits:
     def applied_to(self, predicted: Iterable[Finding]) -> list[Finding]:
         if self.fixed is not None:
             return in_reading_order(self.fixed)
-        ruled_on = self.added + self.removed
-        kept = [each for each in predicted if not any(_alike(each, other) for other in ruled_on)]
-        return in_reading_order([*kept, *self.added])
+        return in_reading_order([*filter(self._lets_stand, predicted), *self.added])
 
-    def replacing(self, old: Finding | None, new: Finding | None) -> "Edits":
-        """Without `old` it adds a finding, and without `new` it removes one."""
+    def _lets_stand(self, found: Finding) -> bool:
+        if _like_any(found, self.spared):
+            return found not in self.removed
+        return not _like_any(found, self.added + self.removed)
+
+    def replacing(self, old: Finding | None, new: Finding | None, shown: list[Finding]) -> "Edits":
+        """Without `old` it adds a finding, and without `new` it removes one. No other changes."""
 
         def changed(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
             kept = tuple(each for each in findings if each not in (old, new))
             return (*kept, new) if new else kept
 
+        twins = [x for x in shown if x not in self.added and _like_any(x, filter(None, (old, new)))]
         return replace(
             self,
             added=changed(self.added),
             removed=(*self.removed, old) if old else self.removed,
+            spared=tuple(each for each in dict.fromkeys([*self.spared, *twins]) if each != old),
             fixed=None if self.fixed is None else changed(self.fixed),
         )
 
@@ -44,10 +50,10 @@ class Edits:
         return replace(self, checked=False, fixed=self.fixed if self.resumed else None)
 
 
-def _alike(one: Finding, other: Finding) -> bool:
+def _like_any(one: Finding, others: Iterable[Finding]) -> bool:
     """Nearly the same words, as another model may end a span a word later."""
 
     def match(first: Span | None, second: Span | None) -> bool:
         return spans_match(first, second) if first and second else first is second
 
-    return match(one.cue, other.cue) and match(one.cause, other.cause)
+    return any(match(one.cue, each.cue) and match(one.cause, each.cause) for each in others)

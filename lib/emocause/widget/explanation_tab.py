@@ -17,7 +17,8 @@ class ExplanationTab:
         self._loaded: dict[str, Any] = {}
         self._document: Document | None = None
         self.model, self.verdict = ui.Dropdown(description="Detector", options=MODELS), ui.HTML()
-        self.view = ui.VBox([self.model, self.verdict])
+        self.caption = ui.HTML()
+        self.view = ui.VBox([self.caption, self.model, self.verdict])
         self.model.observe(lambda _: self._draw(), "value")
 
     def show(self, document: Document | None) -> None:

@@ -17,13 +17,14 @@ function save(name, parts) {
 }
 
 export default () => {
-  const spareCopies = new Map();
+  const spareCopies = new Map(); // for each pile, as two files may use the same ids
 
   function initialize({ model }) {
-    model.on("msg:custom", ({ name, key, line }, buffers) => {
-      if (name) save(name, buffers);
-      else if (line) spareCopies.set(key, line);
-      else spareCopies.delete(key);
+    model.on("msg:custom", ({ name, pile, title, key, line }, buffers) => {
+      if (name) return save(name, buffers);
+      if (!spareCopies.has(pile)) spareCopies.set(pile, { title, lines: new Map() });
+      if (line) spareCopies.get(pile).lines.set(key, line);
+      else spareCopies.get(pile).lines.delete(key);
     });
   }
 
@@ -31,18 +32,14 @@ export default () => {
     const picker = element("input", { type: "file", accept: model.get("accept"), hidden: true });
     const formats = [".jsonl", ".xlsx", ".csv"].map((suffix) => element("option", {}, suffix));
     const format = element("select", { ariaLabel: "Format" }, ...formats);
-    const download = button("Download", () => model.send({ download: format.value }));
+    const send = (action, value) => model.send({ action, value });
+    const download = button("Download", () => send("download", format.value));
     const refusal = element("div", { className: "notice", role: "alert", hidden: true });
-    const rescue = button("Save my corrections", () => save("rescued.jsonl", [...spareCopies.values()]));
-    const stopped = element(
-      "div",
-      { className: "notice", role: "alert", hidden: true },
-      "The server has stopped, or cannot be reached, so this page does not respond. ",
-      rescue,
-    );
+    const stopped = element("div", { className: "notice", role: "alert", hidden: true });
+    const drafts = element("div", { className: "notice" });
     const upload = button("Upload a file", () => picker.click());
     el.classList.add("emocause-files");
-    el.append(picker, upload, download, format, refusal, stopped);
+    el.append(picker, upload, download, format, refusal, stopped, drafts);
 
     picker.onchange = async () => {
       const [file] = picker.files;
@@ -63,14 +60,34 @@ export default () => {
       }
     };
 
+    function drawDraft([file, { name, part, time }]) {
+      const title = part ? `${name}: ${part}` : name;
+      const when = new Date(time * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+      const isSure = () => confirm(`Delete your corrections to ${title} for good?`);
+      return element(
+        "div",
+        {},
+        element("span", {}, "Your corrections to ", element("bdi", {}, title), ` (${when}) were not downloaded.`),
+        button("Restore", (event) => event.detail < 2 && send("restore", file)),
+        button("Delete", () => isSure() && send("delete", file)),
+      );
+    }
+
+    function drawRescue({ title, lines }) {
+      const name = `${title.replace(/\.\w+(?=$|:)/, "")}-rescued.jsonl`;
+      return button(`Save my corrections to ${title}`, () => save(name, [...lines.values()]));
+    }
+
     function draw() {
+      const left = Object.entries(model.get("drafts")).sort(([, a], [, b]) => b.time - a.time);
+      drafts.replaceChildren(...left.map(drawDraft));
+      drafts.hidden = !left.length;
       download.hidden = format.hidden = !model.get("can_download");
       download.classList.toggle("mod-warning", model.get("unsaved"));
       download.title = model.get("unsaved") ? "Some work is not downloaded yet" : "";
       el.toggleAttribute("data-unsaved", model.get("unsaved")); // the demo's page looks for this
     }
-    model.on("change:can_download", draw);
-    model.on("change:unsaved", draw);
+    for (const name of ["can_download", "unsaved", "drafts"]) model.on(`change:${name}`, draw);
     draw();
 
     // Editors other than JupyterLab and voila do not show their kernel, and tell of it themselves.
@@ -79,7 +96,10 @@ export default () => {
     function watch() {
       isDead ||= ["dead", "restarting", "autorestarting"].includes(kernel.status);
       stopped.hidden = !isDead && kernel.connectionStatus === "connected";
-      rescue.hidden = !spareCopies.size;
+      stopped.replaceChildren(
+        "The server has stopped, or cannot be reached, so this page does not respond. ",
+        ...[...spareCopies.values()].filter(({ lines }) => lines.size).map(drawRescue),
+      );
       if (!stopped.hidden && document.body.dataset.voila) stopped.scrollIntoView({ block: "nearest" });
     }
     const signals = [kernel?.statusChanged, kernel?.connectionStatusChanged];

@@ -8,6 +8,7 @@ import anywidget
 import traitlets
 
 from emocause.files.inputs import SUFFIXES
+from emocause.widget.review import Pile
 
 MOST_BYTES = 100_000_000  # room for the download of the largest file that `Upload` takes
 
@@ -20,26 +21,26 @@ class FileButtons(anywidget.AnyWidget):
     most_bytes = traitlets.Int(MOST_BYTES).tag(sync=True)
     can_download = traitlets.Bool(False).tag(sync=True)
     unsaved = traitlets.Bool(False).tag(sync=True)
+    drafts: Any = traitlets.Dict().tag(sync=True)
 
-    def connect(
-        self, on_upload: Callable[[str, bytes], None], on_download: Callable[[str], None]
-    ) -> None:
+    def connect(self, act: Callable[..., None]) -> None:
+        """`act` gets "upload" with a name and bytes, or another action with its one value."""
         parts: list[bytes] = []
 
         def receive(_: Any, message: dict[str, Any], buffers: list[memoryview]) -> None:
-            if "download" in message:
-                on_download(message["download"])
+            if "action" in message:
+                act(message["action"], message["value"])
                 return
             parts[message["part"] :] = [b"".join(buffers)]
             if message["last"]:
                 content, parts[:] = b"".join(parts), []
-                on_upload(message["name"], content)
+                act("upload", message["name"], content)
 
         self.on_msg(receive)
 
     def deliver(self, name: str, content: bytes) -> None:
         self.send({"name": name}, [content])
 
-    def keep(self, key: int, line: str | None) -> None:
+    def keep(self, pile: Pile, key: int, line: str | None) -> None:
         """The browser holds a spare copy of each corrected text, in case Python stops."""
-        self.send({"key": key, "line": line})
+        self.send({"pile": pile.key, "title": pile.title, "key": key, "line": line})

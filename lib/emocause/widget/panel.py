@@ -14,10 +14,12 @@ from emocause.method.decoding import OFFERED_STRATEGIES, PAPER_THRESHOLDS, Decod
 from emocause.method.queries import Style
 from emocause.text.document import Language
 from emocause.text.highlight import escape, framed, notice, quiet
+from emocause.widget.drafts import Drafts
 from emocause.widget.explanation_tab import ExplanationTab
 from emocause.widget.file_buttons import FileButtons
 from emocause.widget.review import Pile, Read, Review
 from emocause.widget.text_editor import TextEditor, perform
+from emocause.widget.theme_chart import ThemeChart
 from emocause.widget.turns import turns
 from emocause.widget.upload import Upload
 
@@ -58,13 +60,12 @@ class Panel:
         self._load, self._name, self._model = load, names[0], load(names[0])
         self.review = Review(self._model.read, _EXAMPLES[self._model.language][0])
         self._uploaded: Pile | None = None  # the pile on show when the upload was last read
-        self._updating = False
+        self._drafts, self._updating = Drafts(), False
         self._lay_out(names)
         self._connect()
         self._handler(lambda: None)()
 
     def _lay_out(self, names: Sequence[str]) -> None:
-        labelled = {"style": {"description_width": "initial"}}
         self.text = ui.Textarea(
             self.review.entry.row.document.text,
             placeholder="Type or paste text",
@@ -72,12 +73,18 @@ class Panel:
             layout={"width": "auto"},
             continuous_update=False,  # else a click may overtake the last letters
         )
+        self.question = ui.Text(
+            placeholder="The question that it answers, if any",
+            layout={"width": "auto"},
+            continuous_update=False,
+        )
         self.find = ui.Button(description="Find feelings", button_style="primary")
         self.files, self.editor = FileButtons(), TextEditor()
         self.upload = Upload(self._handler(self._open_upload))
-        self.pile = ui.Dropdown(description="Show", **labelled)
+        self.pile = ui.Dropdown(description="Show", layout={"width": "auto"})
+        self.pile.style.description_width = "initial"
         self.status, self.notice = ui.Label(), ui.HTML()
-        self.turns, self.reasons, self.explanation = ui.HTML(), ui.HTML(), ExplanationTab()
+        self.turns, self.reasons, self.explanation = ui.HTML(), ThemeChart(), ExplanationTab()
         self.tabs = ui.Tab(
             [self.editor, self.reasons, self.turns, self.explanation.view],
             titles=["Findings", "Reasons", "Two turns", "Explanation"],
@@ -91,11 +98,13 @@ class Panel:
         self.view = ui.VBox(
             [
                 self.text,
+                self.question,
                 _row(self.find, self.files, self.status),
                 _row(self.pile, self.upload.view),
+                # Above all that it changes, so that the slider stays under the pointer.
+                ui.Accordion([settings], titles=["Model, threshold and examples"]),
                 self.notice,
                 self.tabs,
-                ui.Accordion([settings], titles=["Model, threshold and examples"]),
             ],
             layout={"max_width": "920px"},
         ).add_class("emocause-panel")
@@ -109,10 +118,13 @@ class Panel:
         self.pile.observe(self._handler(lambda: self.review.show(self.pile.value)), "value")
         self.tabs.observe(self._handler(lambda: None), "selected_index")
         self.editor.on_msg(lambda _, message, __: self._do(lambda: perform(self.review, message)))
-        self.files.connect(
-            lambda name, content: self._do(lambda: self._receive(name, content)),
-            lambda suffix: self._do(lambda: self._download(suffix)),
-        )
+        actions: dict[str, Callable[..., None]] = {
+            "upload": self._receive,
+            "download": self._download,
+            "restore": self._restore,
+            "delete": self._drafts.delete,
+        }
+        self.files.connect(lambda name, *values: self._do(lambda: actions[name](*values)))
 
     def _handler(self, action: Callable[[], None]) -> Callable[..., None]:
         return lambda *_: self._do(action)
@@ -148,11 +160,11 @@ class Panel:
         if not self.text.value.strip():
             raise EmocauseError("Type or paste some text first.")
         self.status.value = "Reading…"
-        self.review.type(self.text.value)
+        self.review.type(self.text.value, self.question.value)
         self.editor.send("focus")
 
     def _read_example(self) -> None:
-        self.text.value, self.example.value = self.example.value, None
+        self.text.value, self.question.value, self.example.value = self.example.value, "", None
         self._read_text()
 
     def _receive(self, name: str, content: bytes) -> None:
@@ -165,6 +177,13 @@ class Panel:
             self.review.open(self.upload.name, *self.upload.read())
         finally:
             self._uploaded = self.review.pile
+        self._turn_to_file()
+
+    def _restore(self, name: str) -> None:
+        self.review.add(self._drafts.restore(name))
+        self._turn_to_file()
+
+    def _turn_to_file(self) -> None:
         if any(self.text.value in texts for texts in _EXAMPLES.values()):
             self.text.value = ""
         self.editor.send("focus")
@@ -206,43 +225,58 @@ class Panel:
         review, entry = self.review, self.review.entry
         while review.changed:
             each = review.changed.pop()
-            self.files.keep(each.key, json_line(*review.outcome(each)) if each.has_work else None)
+            line = json_line(*review.outcome(each)) if each.has_work else None
+            self.files.keep(review.pile, each.key, line)
         self._draw_piles()
         self.editor.draw(review, self._model.categories)
-        self._draw_threshold()
         # The other tabs take time, or load models of their own, so only the open one is drawn.
         tab = self.tabs.children[self.tabs.selected_index]
-        self.threshold.continuous_update = tab is not self.reasons
+        self._draw_threshold(tab)
         if tab is self.turns:
             model, shown = self._model, entry.pages[review.page]
-            self.turns.value = turns(review.prediction(), model.language, model.style, shown)
+            tables = turns(review.prediction(), model.language, model.style, shown)
+            self.turns.value = self._caption(shown) + tables
         elif tab is self.reasons:
             self.reasons.value = ""
             self.reasons.value = self._reasons()
         elif tab is self.explanation.view:
+            self.explanation.caption.value = self._caption(range(len(entry.row.document.text)))
             self.explanation.show(entry.row.document)
+
+    def _caption(self, shown: range) -> str:
+        pile, row = self.review.pile, self.review.entry.row
+        place = f"{pile.position + 1} of {len(pile.entries)}, id {row.id}"
+        words = row.document.text[shown.start : shown.stop]
+        start = f'<div dir="auto">{escape(words[:200])}{"…" * (len(words) > 200)}</div>'
+        return framed(f"<b>{escape(pile.title)}</b> {quiet(escape(place))}{start}")
 
     def _draw_piles(self) -> None:
         review = self.review
         unsaved = [pile for pile in review.piles if pile.unsaved]
-        self.files.unsaved = bool(unsaved)
+        self._drafts.keep(unsaved)
+        self.files.unsaved, self.files.drafts = bool(unsaved), dict(self._drafts.left)
         self.files.can_download = review.pile is not review.typed or bool(review.pile.history)
         self.pile.options = [
-            (f"{at}. {pile.name}{' (not downloaded)' * (pile in unsaved)}", pile)
+            (f"{at}. {pile.title}{' (not downloaded)' * (pile in unsaved)}", pile)
             for at, pile in enumerate(review.piles, 1)
         ]
         self.pile.value = review.pile
         self.pile.layout.display = None if len(review.piles) > 1 else "none"
         self.upload.view.layout.display = None if review.pile is self._uploaded else "none"
 
-    def _draw_threshold(self) -> None:
+    def _draw_threshold(self, tab: Any) -> None:
         decoder = self._model.decoder.adjusted(self.review.strategy, self.review.threshold)
         in_force = self.review.current()[1].threshold  # with "auto", each language has its own
         self.strategy.value = decoder.strategy
         self.threshold.min = 0.5 if decoder.strategy in PAPER_THRESHOLDS else 0.0
         self.threshold.value = decoder.threshold if in_force is None else in_force
         self.threshold.description = _THRESHOLD_NAMES.get(decoder.strategy, "Threshold")
-        self.threshold.disabled = decoder.strategy not in _THRESHOLD_NAMES
+        # It decides only findings on show that a model gave and nobody has fixed.
+        decides = tab is self.editor and in_force is not None and not self.review.entry.is_fixed
+        if tab is self.reasons:
+            decides = not all(each.is_fixed for each in self.review.pile.entries)
+        self.threshold.disabled = not (decides and decoder.has_threshold)
+        self.threshold.continuous_update = tab is self.editor
 
     def _reasons(self) -> str:
         if self.review.pile is self.review.typed:

@@ -17,7 +17,10 @@ from emocause.text.document import Finding, Span
 from emocause.widget.edits import Edits
 
 CLAUSES_PER_PAGE = 60
-_INSIDE_WORD = regex.compile(r"[\p{Latin}\d][\p{Latin}\p{M}\d]")
+# What a selection never divides: a word, or a letter with its marks where words run together.
+_RUN_TOGETHER = r"\p{Han}\p{Hira}\p{Kana}ー\p{Hang}\p{Thai}\p{Laoo}\p{Khmr}\p{Mymr}"
+_UNIT = regex.compile(rf"(?:(?![{_RUN_TOGETHER}])(?=[\p{{L}}\d])\X)+|[เ-ไ]?\X[ะา]*")
+_LONGEST_WORD = 200
 _keys = count(1)
 
 Read = Callable[[list[Row]], Iterable[Result]]
@@ -39,6 +42,10 @@ class Entry:
         return self.edits != Edits()
 
     @property
+    def is_fixed(self) -> bool:
+        return self.edits.fixed is not None
+
+    @property
     def pages(self) -> list[range]:
         """The characters of each page."""
         document = self.row.document
@@ -52,8 +59,22 @@ class Pile:
 
     name: str
     entries: list[Entry]
+    part: str = ""  # the sheet and column, where the file has a choice
     position: int = 0
     history: list[tuple[Entry, Edits]] = field(default_factory=list)
+    key: int = field(default_factory=_keys.__next__)
+    _categories: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}: {self.part}" if self.part else self.name
+
+    def categories(self) -> list[str]:
+        """Those in the person's work. A new one comes last, so that the others keep their keys."""
+        found = (each for x in self.entries for each in x.edits.fixed or x.edits.added)
+        used = dict.fromkeys(each.category for each in found if each.category)
+        self._categories = [x for x in dict.fromkeys([*self._categories, *used]) if x in used]
+        return self._categories
 
     @property
     def unsaved(self) -> bool:
@@ -76,30 +97,35 @@ class Review:
         self.page = 0
         self._chosen: Finding | None = None
         self._is_new = False  # whether the chosen finding is still being made
+        self._chosen_before: tuple[Finding | None, bool] = None, False
+        self.theme, self.within = "", list[int]()  # a theme, and the only positions to go through
         self._typed_ids = count(1)
         self.changed: list[Entry] = []  # since the panel last looked
         self.type(text)
 
     # Which texts there are
 
-    def type(self, text: str) -> None:
-        entries = self.typed.entries
-        entry = next((each for each in entries if each.row.document.text == text), None)
+    def type(self, text: str, question: str | None = None) -> None:
+        entries, id = self.typed.entries, f"typed-{next(self._typed_ids)}"
+        new = build_document(id, text, question=question)
+        entry = next((each for each in entries if replace(each.row.document, id=id) == new), None)
         if entry is None:
-            id = f"typed-{next(self._typed_ids)}"
-            entry = Entry(Row(id, build_document(id, text)))
+            entry = Entry(Row(id, new))
             edited = {each for each, _ in self.typed.history}
             entries[:] = [*(each for each in entries if each in edited), entry]
         self.show(self.typed, entries.index(entry))
 
-    def open(self, name: str, rows: list[Row], labelled: bool = False) -> None:
+    def open(self, name: str, rows: list[Row], labelled: bool = False, part: str = "") -> None:
         """A labelled file resumes. Raw texts take over the work done on their last upload."""
         if not rows:
             raise EmocauseError(f"{name}: the file holds no text")
-        pile = Pile(name, [_resumed(row) if labelled else Entry(row) for row in rows])
+        pile = Pile(name, [_resumed(row) if labelled else Entry(row) for row in rows], part)
         for earlier in self.piles[:0:-1]:
-            if earlier.name == name and not labelled:
+            if earlier.title == pile.title and not labelled:
                 _take_over(earlier, pile)
+        self.add(pile)
+
+    def add(self, pile: Pile) -> None:
         self.piles[1:] = [each for each in self.piles[1:] if _holds_work(each)] + [pile]
         checked = [each.edits.checked for each in pile.entries]
         self.show(pile, checked.index(min(checked)))  # the first that is left to check
@@ -125,14 +151,14 @@ class Review:
         return self.entry.predicted.decode(strategy=self.strategy, threshold=self.threshold)
 
     def current(self) -> tuple[Row, Result]:
-        if self.entry.edits.fixed is None:
+        if not self.entry.is_fixed:
             self.prediction()
         return self.outcome(self.entry)
 
     def outcomes(self, progress: Callable[[int, int], None]) -> list[tuple[Row, Result]]:
         """Every text of the pile on show, corrected."""
         entries = self.pile.entries
-        unread = [each for each in entries if not each.predicted and each.edits.fixed is None]
+        unread = [each for each in entries if not each.predicted and not each.is_fixed]
         for done, predicted in enumerate(self._read([each.row for each in unread])):
             unread[done].predicted = predicted
             progress(done + 1, len(unread))
@@ -140,11 +166,13 @@ class Review:
 
     def outcome(self, entry: Entry) -> tuple[Row, Result]:
         if entry.predicted is None:
-            result = labelled_result(entry.row.document)
+            result = replace(labelled_result(entry.row.document), warning=entry.row.warning)
         else:
             result = entry.predicted.decode(strategy=self.strategy, threshold=self.threshold)
-        corrected = with_findings(result, entry.edits.applied_to(result.findings))
-        return replace(entry.row, checked=entry.edits.checked), corrected
+        edits = entry.edits
+        edited = bool(edits.added or edits.removed) or (edits.resumed and entry.row.edited)
+        row = replace(entry.row, checked=edits.checked, edited=edited)
+        return row, with_findings(result, edits.applied_to(result.findings))
 
     @property
     def findings(self) -> list[Finding]:
@@ -155,14 +183,23 @@ class Review:
     def show(self, pile: Pile, position: int | None = None) -> None:
         if position is not None:
             pile.position = min(max(position, 0), len(pile.entries) - 1)
+        if pile is not self.pile or pile.position not in self.within:
+            self.keep_to()
         self.pile, self.page, self._chosen = pile, 0, None
+
+    def keep_to(self, theme: str = "", positions: Iterable[int] = ()) -> None:
+        """Go through this theme's texts only or, with none, through all again."""
+        self.theme, self.within = theme, sorted(positions)
+        if self.within:
+            self.show(self.pile, self.within[0])
 
     def step(self, by: int) -> None:
         """To the next or previous page, or text if there is no such page."""
+        route = self.within or range(len(self.pile.entries))
         if 0 <= self.page + by < len(self.entry.pages):
             self.page += by
-        elif 0 <= self.pile.position + by < len(self.pile.entries):
-            self.show(self.pile, self.pile.position + by)
+        elif 0 <= (to := route.index(self.pile.position) + by) < len(route):
+            self.show(self.pile, route[to])
 
     def turn_to(self, page: int) -> None:
         self.page = min(max(page, 0), len(self.entry.pages) - 1)
@@ -174,8 +211,13 @@ class Review:
         return self._chosen if self._chosen in self.findings else None
 
     def choose(self, index: int | None) -> None:
+        self._chosen_before = self._chosen, self._is_new
         self._chosen = next((each for at, each in enumerate(self.findings) if at == index), None)
         self._is_new = False
+
+    def choose_back(self) -> None:
+        """The last click proved to be half of a double click, which only selects a word."""
+        self._chosen, self._is_new = self._chosen_before
 
     def mark(self, role: Role, start: int, end: int) -> None:
         """Make these words the chosen finding's cue or cause, or those of a new finding."""
@@ -194,12 +236,11 @@ class Review:
             cue, cause = (None, old.cause) if role == "cue" else (old.cue, None)
             self._replace(old, Finding(old.category, cue, cause))
 
-    def categorise(self, category: str) -> None:
-        """This finishes the chosen finding, so that the next words begin another."""
+    def categorise(self, category: str, finish: bool = True) -> None:
+        """Once the chosen finding is finished, the next words begin another."""
         if old := self.chosen:
-            name = user_category(category)
-            self._replace(old, Finding(name, old.cue, old.cause))
-            self._chosen = None
+            self._replace(old, Finding(user_category(category), old.cue, old.cause))
+            self._chosen = None if finish else self._chosen
 
     def remove(self) -> None:
         if self.chosen:
@@ -229,7 +270,7 @@ class Review:
                 self.show(self.pile, self.pile.entries.index(entry))
 
     def _replace(self, old: Finding | None, new: Finding | None) -> None:
-        self._change(self.entry.edits.replacing(old, new))
+        self._change(self.entry.edits.replacing(old, new, self.findings))
         self._chosen = new
 
     def _change(self, edits: Edits) -> None:
@@ -258,7 +299,7 @@ def _take_over(earlier: Pile, pile: Pile) -> None:
         if (new := rows.get(identity)) and not new.has_work:
             new.edits, new.saved, new.key = old.edits, old.saved, old.key
     if all(at in rows and rows[at].edits == old.edits for at, old in worked.items()):
-        earlier.entries = []
+        earlier.entries, pile.key = [], earlier.key
 
 
 def _identified(entries: list[Entry]) -> Iterator[tuple[Any, Entry]]:
@@ -274,8 +315,6 @@ def _whole_words(text: str, start: int, end: int) -> Span | None:
     if not words.strip():
         return None
     start, end = start + len(words) - len(words.lstrip()), start + len(words.rstrip())
-    while start and _INSIDE_WORD.match(text, start - 1):
-        start -= 1
-    while _INSIDE_WORD.match(text, end - 1):
-        end += 1
-    return Span.within(text, start, end)
+    units = _UNIT.finditer(text, max(start - _LONGEST_WORD, 0), end + _LONGEST_WORD)
+    touched = [each for each in units if each.start() < end and each.end() > start]
+    return Span.within(text, touched[0].start(), touched[-1].end())

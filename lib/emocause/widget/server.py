@@ -1,17 +1,21 @@
-"""Voila, made safe to leave running: local requests only, and a kernel only while its page is."""
+"""Voila, made safe to leave running: only its owner gets in, and a kernel ends with its page."""
 
 import asyncio
 import json
 import re
 import signal
 import tempfile
+import webbrowser
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import Thread
 from typing import Any
+from urllib.parse import urlencode
 
+from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.routing import HostMatches, Rule
-from tornado.web import ErrorHandler, authenticated
+from tornado.web import ErrorHandler, RequestHandler, authenticated
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
@@ -20,31 +24,18 @@ MOST_PAGES = 3  # each has a kernel, with a model of its own
 
 # A site whose name points at this computer could otherwise read the pages.
 _NOT_LOCAL = r"(?!(localhost|127\.0\.0\.1|\[::1\])$).*"
-
-# Voila lets go of the kernel on `beforeunload`, even if the person then chooses to stay. This
-# listener comes first and stops that; the kernel ends on `pagehide`, when leaving is certain.
-# anywidget never draws a widget that took two seconds to load, as one may on a busy computer.
-_HEAD = """<head><script>
-const hastyTimeout = AbortSignal.timeout.bind(AbortSignal);
-AbortSignal.timeout = (milliseconds) => hastyTimeout(milliseconds * 100);
-addEventListener("beforeunload", (event) => {
-  event.stopImmediatePropagation();
-  if (document.querySelector("[data-unsaved]")) event.preventDefault();
-});
-addEventListener("pagehide", () => {
-  const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
-  navigator.sendBeacon(`/voila/api/shutdown/${kernelId}`, new URLSearchParams({ _xsrf: "%s" }));
-});
-</script><style>
-body.jp-Notebook { max-width: 960px; margin: 0 auto !important; padding: 8px !important }
-body.jp-Notebook .jp-Cell, body.jp-Notebook .jp-OutputArea-output { padding: 0 !important }
-</style>"""
+_HEAD = Path(__file__).with_name("server_head.html").read_text("utf-8")
 _REMOTE_STYLES = re.compile(r'<link rel="stylesheet" href="https://[^>]*>')
 _FULL = (
     '<!DOCTYPE html><meta http-equiv="refresh" content="3"><title>emocause</title>'
     f"<p>The demo is open in {MOST_PAGES} pages, which is its limit. Close one, and this page will "
     "start by itself.</p>"
 )
+
+
+class _ThisPython(KernelSpecManager):
+    def _kernel_dirs_default(self) -> list[str]:
+        return []  # with no installed kernel to find, "python3" is the running interpreter
 
 
 class _Kernels(AsyncMappingKernelManager):
@@ -79,10 +70,22 @@ class _Page(TornadoVoilaHandler):  # type: ignore[misc]
             part = await anext(parts, None)
 
 
+class _Login(RequestHandler):
+    def get(self) -> None:
+        self.write("Open the whole address that 'emocause demo' printed, with its token.")
+
+
 class _LocalVoila(Voila):  # type: ignore[misc]
+    def launch_browser(self) -> None:
+        """Voila's own leaves out the token. It goes in a file, as anyone can see a command line."""
+        page = Path(self.connection_dir) / "open.html"
+        address = f"{self.connection_url}?{urlencode({'token': self.identity_provider.token})}"
+        page.write_text(f'<script>location.replace("{address}")</script>')
+        Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
     def init_handlers(self) -> list[Any]:
         refusal = Rule(HostMatches(_NOT_LOCAL), ErrorHandler, {"status_code": 403})
-        return [refusal] + [
+        return [refusal, ("/login", _Login)] + [
             (route, _Page if handler is TornadoVoilaHandler else handler, *options)
             for route, handler, *options in super().init_handlers()
         ]
@@ -100,9 +103,20 @@ def serve_cell(
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": kernel}}
     settings = {
-        "Voila": {"ip": "localhost", "port": port, "open_browser": not no_browser},
-        "VoilaConfiguration": {"theme": theme, "multi_kernel_manager_class": _Kernels},
+        "Voila": {
+            "ip": "localhost",
+            "port": port,
+            "open_browser": not no_browser,
+            "auto_token": True,
+        },
+        "VoilaConfiguration": {
+            "theme": theme,
+            "multi_kernel_manager_class": _Kernels,
+            "kernel_spec_manager_class": _ThisPython,
+        },
         "MappingKernelManager": {"cull_idle_timeout": grace, "cull_interval": grace // 4},
+        # Any user of this computer could otherwise listen to what a kernel sends its page.
+        "KernelManager": {"transport_encryption": "auto"},
     }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "emocause.ipynb"

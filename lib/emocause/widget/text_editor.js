@@ -10,13 +10,28 @@ function element(tag, properties = {}, ...children) {
 const row = (className, ...children) => element("div", { className }, ...children);
 const quiet = (text) => element("span", { className: "quiet" }, text);
 
+// By most of the letters, as a text in Arabic may well begin with a brand's name.
+function writing(words) {
+  const count = (letters) => words.match(letters)?.length ?? 0;
+  const isRightToLeft = 2 * count(/[\p{sc=Arabic}\p{sc=Hebrew}]/gu) > count(/\p{L}/gu);
+  // Japanese and Korean draw some Chinese characters in shapes of their own.
+  const lang = count(/[\p{sc=Hiragana}\p{sc=Katakana}]/u) ? "ja" : count(/\p{sc=Hangul}/u) ? "ko" : "";
+  return { dir: isRightToLeft ? "rtl" : "ltr", lang };
+}
+
+// On a keyboard of another script, a key counts as the one in its place on an English keyboard.
+function keyOf({ key, code }) {
+  const byPlace = code.startsWith("Digit") || /[^ -~]/.test(key);
+  return (byPlace ? code.replace(/^(Key|Digit)/, "") : key).toLowerCase();
+}
+
 function render({ model, el }) {
-  let state, drawnPieces;
-  const [header, warning, tools, list, footer] = ["line", "notice", "line", "findings", "line"].map(
-    (className) => row(className),
-  );
-  const text = row("text");
-  const root = row("emocause-editor", header, warning, text, tools, list, footer);
+  let state, drawnCuts, drawnPlace, clickChose, followChosen;
+  const [header, theme, tools, footer] = ["line", "line theme", "line", "line"].map((name) => row(name));
+  const [warning, question, text] = [row("notice"), row("question"), row("text")];
+  const [list, choices] = [row("findings"), row("choices")];
+  const bar = row("bar", tools, choices);
+  const root = row("emocause-editor", header, theme, warning, question, text, list, bar, footer);
   root.classList.add("tex2jax_ignore", "mathjax_ignore");
   root.tabIndex = 0;
   root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take the keys
@@ -24,8 +39,24 @@ function render({ model, el }) {
 
   const focus = () => root.focus({ preventScroll: true });
 
+  const post = (action, ...values) => model.send({ action, values, key: state.key });
+
+  // However the person leaves this box, its category goes first to the finding it was typed for.
+  const other = element("input", { placeholder: "Other category", dir: "auto" });
+  function postTyped() {
+    if (other.value.trim()) post("categorise", other.value, false);
+    other.value = "";
+  }
+  other.onblur = () => document.activeElement !== other && postTyped(); // not for another window
+  other.onkeydown = (event) => {
+    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+    event.stopPropagation();
+    send("choose", null);
+  };
+
   function send(action, ...values) {
-    model.send({ action, values, key: state.key });
+    postTyped();
+    post(action, ...values);
     focus();
   }
 
@@ -113,76 +144,94 @@ function render({ model, el }) {
     );
   }
 
-  const findingsOf = (piece) => [...new Set([...piece.cue_of, ...piece.cause_of])];
-
-  function drawText() {
-    // Drawing the same text again would undo a selection.
-    const pieces = JSON.stringify([state.key, state.pieces]);
-    if (pieces !== drawnPieces) text.replaceChildren(...state.pieces.map(drawPiece));
-    drawnPieces = pieces;
-    state.pieces.forEach((piece, at) =>
-      text.children[at].classList.toggle("chosen", findingsOf(piece).includes(state.chosen)),
+  function drawTheme() {
+    theme.hidden = !state.theme;
+    theme.replaceChildren(
+      element("span", {}, element("bdi", {}, state.theme), `: text ${state.in_theme.join(" of ")}`),
+      button("Show all texts", null, () => send("keep_to")),
     );
   }
 
-  function drawPiece(piece) {
-    const words = element("span", {}, piece.text);
+  const findingsOf = (piece) => [...new Set([...piece.cue_of, ...piece.cause_of])];
+
+  function drawText() {
+    question.hidden = !state.question;
+    Object.assign(question, writing(state.question ?? ""), { textContent: state.question });
+    // Drawing the same words again would undo a selection.
+    const words = state.pieces.map((piece) => piece.text);
+    const cuts = JSON.stringify([state.key, state.page, words]);
+    if (cuts !== drawnCuts) {
+      const newPiece = (each, at) =>
+        element("span", { onclick: (event) => clickPiece(event, at) }, element("span", {}, each));
+      text.replaceChildren(...words.map(newPiece));
+      Object.assign(text, writing(words.join("")));
+    }
+    drawnCuts = cuts;
+    state.pieces.forEach((piece, at) => drawPiece(piece, text.children[at]));
+  }
+
+  function drawPiece(piece, node) {
+    const [words, ...tags] = node.children;
+    node.classList.toggle("chosen", findingsOf(piece).includes(state.chosen));
     words.classList.toggle("cue", piece.cue_of.length > 0);
     words.classList.toggle("cause", piece.cause_of.length > 0);
-    const tags = piece.tags.map((name) => {
-      const tag = element("span", { className: "tag" });
+    for (const spare of tags.slice(piece.tags.length)) spare.remove();
+    piece.tags.forEach((name, at) => {
+      const tag = tags[at] ?? node.appendChild(element("span", { className: "tag" }));
       tag.dataset.name = name; // drawn by CSS, so that it is no part of a selection
-      return tag;
     });
-    // Each click goes on to the next finding that holds these words, and then to none.
-    const held = findingsOf(piece);
-    const onclick = (event) =>
-      event.detail < 2 &&
-      held.length &&
-      !selected() &&
-      send("choose", held[held.indexOf(state.chosen) + 1] ?? null);
-    return element("span", { onclick }, words, ...tags);
   }
+
+  // Each click goes on to the next finding that holds these words, and then to none.
+  function clickPiece(event, at) {
+    const held = findingsOf(state.pieces[at]);
+    clickChose = event.detail < 2 && held.length && !selected();
+    if (clickChose) send("choose", held[held.indexOf(state.chosen) + 1] ?? null);
+  }
+  text.onmousedown = (event) => {
+    if (clickChose && event.detail === 2) post("choose_back");
+    clickChose = false;
+  };
 
   function drawFinding(finding) {
     const isChosen = finding.index === state.chosen;
     const part = (role) =>
       finding[role] === null
         ? quiet(`no ${role}`)
-        : element("span", { className: role }, finding[role]);
+        : element("bdi", { className: role, ...writing(finding[role]) }, finding[role]);
     const summary = button("", null, () => send("choose", isChosen ? null : finding.index), {
       className: "finding",
       ariaExpanded: String(isChosen),
     });
     summary.append(
-      element("b", {}, `${finding.index + 1} ${finding.category ?? "no category"}`),
+      element("b", {}, `${finding.index + 1} `, element("bdi", {}, finding.category ?? "no category")),
       element("span", {}, part("cue"), " ← ", part("cause")),
       quiet(finding.score === null ? "by hand" : finding.score.toFixed(2)),
     );
-    return row(isChosen ? "chosen" : "", summary, ...(isChosen ? drawChoices(finding) : []));
+    return row(isChosen ? "chosen" : "", summary);
   }
 
-  function drawChoices(finding) {
-    const other = element("input", {
-      placeholder: "Other category",
-      onchange: () => send("categorise", other.value),
-    });
-    const categories = state.categories.map((name, at) =>
-      button(name, at < 9 && String(at + 1), () => send("categorise", name), {
-        ariaPressed: String(name === finding.category),
-      }),
-    );
-    const hasBoth = finding.cue !== null && finding.cause !== null;
-    return [
-      row("line", ...categories, other),
-      row(
-        "line",
-        button("Remove", "Del", () => send("remove")),
-        hasBoth && button("No cue", null, () => send("unmark", "cue")),
-        hasBoth && button("No cause", null, () => send("unmark", "cause")),
-        button("Close", "Esc", () => send("choose", null)),
+  // The box stays in place, so that what is being typed in it outlives a drawing.
+  const [categories, changes] = [row("categories"), row("line")];
+  choices.append(row("line", categories, other), changes);
+
+  function drawChoices() {
+    const finding = state.findings.find(({ index }) => index === state.chosen);
+    choices.hidden = !finding;
+    if (!finding) return;
+    categories.replaceChildren(
+      ...state.categories.map((name, at) =>
+        button(element("bdi", {}, name), at < 9 && String(at + 1), () => send("categorise", name), {
+          ariaPressed: String(name === finding.category),
+        }),
       ),
-    ];
+    );
+    const roles = finding.cue !== null && finding.cause !== null ? ["cue", "cause"] : [];
+    changes.replaceChildren(
+      button("Remove", "Del", () => send("remove")),
+      ...roles.map((role) => button(`No ${role}`, null, () => send("unmark", role))),
+      button("Close", "Esc", () => send("choose", null)),
+    );
   }
 
   function drawNone() {
@@ -216,17 +265,27 @@ function render({ model, el }) {
     state = model.get("state");
     if (!state.pieces) return;
     drawHeader();
+    drawTheme();
     warning.textContent = state.warning;
     warning.hidden = !state.warning;
     drawText();
     drawTools();
     list.replaceChildren(...(state.findings.length ? state.findings.map(drawFinding) : [drawNone()]));
+    drawChoices();
     drawFooter();
+    const place = `${state.key} ${state.page}`;
+    if (place !== drawnPlace && root.matches(":focus-within")) header.scrollIntoView({ block: "nearest" });
+    if (followChosen) {
+      text.style.setProperty("--bar", `${bar.offsetHeight}px`);
+      text.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
+    }
+    [drawnPlace, followChosen] = [place, false];
   }
 
   function chooseNeighbour(by) {
     const indices = state.findings.map((finding) => finding.index);
     const at = indices.indexOf(state.chosen);
+    followChosen = true;
     send("choose", (at < 0 && by < 0 ? indices.at(-1) : indices[at + by]) ?? null);
   }
 
@@ -245,7 +304,7 @@ function render({ model, el }) {
   };
 
   root.onkeydown = (event) => {
-    const key = event.key.toLowerCase();
+    const key = keyOf(event);
     const isTyping = event.target.matches("input, select");
     const pressesButton = key === "enter" && event.target !== root;
     const isOthers =
@@ -261,7 +320,7 @@ function render({ model, el }) {
   };
 
   // Python's one message asks for the keys. By then the person may be typing another text.
-  const onMessage = () => document.activeElement?.matches("textarea") || focus();
+  const onMessage = () => document.activeElement?.matches("textarea, input[type=text]") || focus();
   model.on("change:state", draw);
   model.on("msg:custom", onMessage);
   document.addEventListener("selectionchange", drawTools);

@@ -12,6 +12,10 @@ from emocause.text.document import Finding
 from emocause.text.highlight import pieces
 from emocause.widget.review import Review
 
+_MOVES = {"step", "turn_to", "keep_to", "undo"}
+_CHANGES = {"choose", "choose_back", "mark", "unmark", "categorise", "remove"}
+_CHANGES |= {"set_checked", "accept", "start_over"}
+
 
 class TextEditor(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
@@ -24,14 +28,16 @@ class TextEditor(anywidget.AnyWidget):
         findings, shown = result.findings, pages[review.page]
         lies_on = [_pages_of(each, pages) for each in findings]
         per_page = Counter(page for each in lies_on for page in each)
-        used = (each.category for text in pile.entries for each in text.edits.added)
         self.state = {
             "key": entry.key,
-            "name": pile.name,
+            "name": pile.title,
             "is_file": pile is not review.typed,
             "id": str(row.id),
             "position": pile.position,
             "count": len(pile.entries),
+            "theme": review.theme,
+            "in_theme": [bisect_right(review.within, pile.position), len(review.within)],
+            "question": row.document.question,
             "checked": entry.edits.checked,
             "checked_count": sum(each.edits.checked for each in pile.entries),
             "resumed": entry.edits.resumed,
@@ -57,7 +63,7 @@ class TextEditor(anywidget.AnyWidget):
                 if review.page in lies_on[index] or each == chosen
             ],
             "chosen": findings.index(chosen) if chosen else None,
-            "categories": list(filter(None, dict.fromkeys([*categories, *used]))),
+            "categories": list(dict.fromkeys([*categories, *pile.categories()])),
         }
 
 
@@ -68,21 +74,8 @@ def _pages_of(finding: Finding, pages: list[range]) -> set[int]:
 
 def perform(review: Review, message: dict[str, Any]) -> None:
     """A change that was meant for a text no longer on show is ignored."""
-    moves: dict[str, Any] = {
-        "step": review.step,
-        "turn_to": review.turn_to,
-        "go_to": lambda position: review.show(review.pile, position),
-        "undo": review.undo,
-    }
-    changes: dict[str, Any] = {
-        "choose": review.choose,
-        "mark": review.mark,
-        "unmark": review.unmark,
-        "categorise": review.categorise,
-        "remove": review.remove,
-        "set_checked": review.set_checked,
-        "accept": review.accept,
-        "start_over": review.start_over,
-    }
-    if message["action"] in moves or message["key"] == review.entry.key:
-        (moves | changes)[message["action"]](*message["values"])
+    action, values = message["action"], message["values"]
+    if action == "go_to":
+        review.show(review.pile, *values)
+    elif action in _MOVES or (action in _CHANGES and message["key"] == review.entry.key):
+        getattr(review, action)(*values)

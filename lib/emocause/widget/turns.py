@@ -20,8 +20,8 @@ _SPAN_QUERIES = {
 }
 _INTRODUCTION = (
     "Turn 1 gives each answer a probability. Turn 2 asks again about each likely answer. A "
-    "finding's score is the product of its two turns, averaged over the two directions. A dash "
-    "means that no pair was likely enough to keep."
+    "finding's score is worked out from its two turns in both directions: the surer they are, the "
+    "higher it is. A dash means that no pair was likely enough to keep."
 )
 
 
