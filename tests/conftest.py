@@ -13,6 +13,7 @@ from emocause.cdmrc.model import categories_of, new_reader
 from emocause.cdmrc.settings import ModelSettings
 from emocause.cli import main
 from emocause.files.inputs import load_samples
+from emocause.nn import devices, int8
 from emocause.psan import DEFAULT_MODEL
 from emocause.psan.parsing import PARSER
 
@@ -32,6 +33,20 @@ def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("EMOCAUSE_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("EMOCAUSE_STATE", str(tmp_path / "state"))
     return tmp_path / "cache"
+
+
+@pytest.fixture(params=[127, 63], ids=["8 bits", "7 bits"])
+def int8_range(request, monkeypatch):
+    """Each range of weights that this processor can multiply."""
+    if request.param > (int8.largest_weight() or 0):
+        pytest.skip("this processor lacks that kind of int8 product")
+    monkeypatch.setattr(int8, "largest_weight", lambda: request.param)
+
+
+@pytest.fixture
+def float32_training(monkeypatch):
+    """For exact comparisons, also on a processor that would train in bfloat16."""
+    monkeypatch.setattr(devices, "has_bfloat16", lambda _: False)
 
 
 @pytest.fixture(scope="session")

@@ -102,7 +102,7 @@ def test_a_shipped_model_still_gives_its_record(language, tmp_path):
             for pair in run.decoder.decode(each.candidates)
         }
 
-    again = scored_predictions(model_of(extractor), InputFile(file).labelled())
+    again = scored_predictions(model_of(extractor).reader, InputFile(file).labelled())
     assert len(scores(recorded)) > 10
     assert scores(again) == pytest.approx(scores(recorded), abs=2e-3)
     scores = evaluate(file, model=extractor)

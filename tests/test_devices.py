@@ -51,4 +51,16 @@ def test_each_command_takes_a_device(cli, tmp_path, command):
 
 def test_a_frozen_encoder_follows_its_reader_to_a_device(tiny_reader):
     reader = tiny_reader().to("meta")
-    assert reader.encoder.load().device == reader.device == torch.device("meta")
+    assert reader.encoder.backbone.model().device == reader.device == torch.device("meta")
+
+
+def test_building_a_model_leaves_the_callers_generators_alone(tiny_reader, monkeypatch):
+    reseeded, before = [], torch.get_rng_state()
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", reseeded.append)
+    tiny_reader(seed=5)
+    assert not reseeded and torch.equal(torch.get_rng_state(), before)
+
+
+def test_bfloat16_is_checked_on_the_chosen_card(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda card: (7 + card.index, 0))
+    assert [devices.has_bfloat16(torch.device("cuda", at)) for at in (0, 1)] == [False, True]

@@ -16,8 +16,9 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from emocause import EmocauseError
-from emocause.nn import int8
-from emocause.nn.encoder import Encoder, EncoderInput
+from emocause.nn.encoder import Encoder
+from emocause.nn.quick import Int8Backbone
+from emocause.nn.tokens import EncoderInput
 
 SHORT, LONG = [9, 7, 11], [5 + number % 40 for number in range(150)]
 SIZES = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
@@ -35,7 +36,9 @@ def cached(encoder, ids):
 
 def test_windowed_states_line_up_with_their_tokens(tiny_encoder, monkeypatch):
     encoder = Encoder(tiny_encoder)
-    monkeypatch.setattr(encoder, "_run", lambda cut, _: [torch.tensor(each.ids) for each in cut])
+    monkeypatch.setattr(
+        encoder.backbone, "forward", lambda cut: [torch.tensor(each.ids) for each in cut]
+    )
     body = list(range(100, 400))
     (states,) = encoder([EncoderInput([1, 2], body, [3])])
     assert states.tolist() == [1, 2, *body]
@@ -43,13 +46,13 @@ def test_windowed_states_line_up_with_their_tokens(tiny_encoder, monkeypatch):
 
 def test_typed_special_tokens_stay_text(tiny_encoder):
     encoder = Encoder(tiny_encoder)
-    assert encoder.stop not in encoder.tokenise(["the [SEP] cause"])[0]
+    assert encoder.tokens.stop not in encoder.tokens.ids(["the [SEP] cause"])[0]
 
 
 def test_offsets_point_into_the_text_as_written(tiny_encoder):
     encoder, text = Encoder(tiny_encoder), "The  CAUSE!"
-    ((ids, offsets),) = encoder.tokenise_with_offsets([text])
-    assert [ids] == encoder.tokenise([text])
+    ((ids, offsets),) = encoder.tokens.with_offsets([text])
+    assert [ids] == encoder.tokens.ids([text])
     assert [text[start:end] for start, end in offsets] == ["The", "CAUSE", "!"]
 
 
@@ -57,7 +60,7 @@ def test_offsets_point_into_the_text_as_written(tiny_encoder):
 def test_a_cache_hit_needs_no_weights_and_equals_a_fresh_pass(tiny_encoder, monkeypatch, ids):
     cached(Encoder(tiny_encoder), ids)
     encoder = Encoder(tiny_encoder)
-    monkeypatch.setattr(encoder, "load", None)
+    monkeypatch.setattr(encoder.backbone, "model", None)
     assert torch.equal(cached(encoder, ids), Encoder(tiny_encoder).states([ids])[0])
 
 
@@ -66,6 +69,15 @@ def test_changed_text_layer_or_weights_never_meet_stale_states(make_encoder, fol
     assert not torch.equal(first, cached(Encoder(str(folder)), SHORT[::-1]))
     assert not torch.equal(first, cached(Encoder(str(folder), layer=1), SHORT))
     assert not torch.equal(first, cached(Encoder(make_encoder(folder, seed=1)), SHORT))
+
+
+def test_other_segments_never_meet_stale_states(tiny_encoder):
+    encoder = Encoder(tiny_encoder)
+    inputs = [EncoderInput([2], SHORT, segments=each) for each in ([0, 0, 0], [0, 1, 1])]
+    expected = encoder(inputs)
+    with encoder.cached():
+        found = [encoder([each])[0] for each in inputs]
+    torch.testing.assert_close(found, expected, atol=5e-3, rtol=0)
 
 
 @pytest.mark.parametrize("size", [0, 40, 200])
@@ -81,32 +93,31 @@ def test_a_cache_file_that_was_cut_short_is_made_again(tiny_encoder, private_cac
 @pytest.fixture
 def adapted(tiny_encoder):
     torch.manual_seed(0)
-    encoder = Encoder(tiny_encoder)
-    adapters = encoder.adapt(1, rank=4)
+    encoder = Encoder(tiny_encoder, adapted=1, rank=4)
+    adapters = encoder.backbone.adapters
     for each in adapters:
         torch.nn.init.normal_(each.up.weight, std=0.3)
     return encoder, adapters
 
 
-def test_lora_learns_from_the_cached_states_of_the_layers_below(adapted):
+def test_lora_learns_from_the_cached_states_of_the_layers_below(adapted, float32_training):
     (encoder, adapters), lower_passes = adapted, []
     expected = torch.cat(encoder.states([SHORT, LONG]))
     with encoder.cached([SHORT, LONG]):
-        encoder.load().encoder.layer[0].register_forward_hook(lambda *_: lower_passes.append(1))
+        encoder.backbone.lower.model().register_forward_hook(lambda *_: lower_passes.append(1))
         found = torch.cat(encoder.states([SHORT, LONG]))
     torch.testing.assert_close(found, expected, atol=5e-3, rtol=0)
     found[:, 0].sum().backward()
-    assert not lower_passes and not encoder.state_dict()
+    assert not lower_passes and all("adapters" in name for name in encoder.state_dict())
     assert all(each.grad.any() for each in adapters.parameters())
 
 
-@pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors with VNNI")
 @torch.no_grad()
-def test_lora_is_merged_before_int8(adapted, tiny_encoder):
+def test_lora_is_merged_before_int8(adapted, tiny_encoder, int8_range):
     encoder, _ = adapted
     (expected,), (plain,) = encoder.states([SHORT]), Encoder(tiny_encoder).states([SHORT])
-    encoder.quantise(LONG)
-    assert encoder.in_int8
+    encoder.quicken(LONG)
+    assert isinstance(encoder.backbone, Int8Backbone)
     assert (encoder.states([SHORT])[0] - expected).norm() < 0.05 * (plain - expected).norm()
 
 
@@ -122,10 +133,10 @@ def test_damaged_or_incomplete_weights_are_named(folder):
     weights = {name: value.clone() for name, value in load_file(file).items()}
     file.write_bytes(file.read_bytes()[:9000])
     with pytest.raises(EmocauseError, match=r"weights .* are damaged"):
-        Encoder(str(folder)).load()
+        Encoder(str(folder)).backbone.model()
     save_file({name: value for name, value in weights.items() if "layer.1" not in name}, file)
     with pytest.raises(EmocauseError, match=r"lack encoder\.layer\.1"):
-        Encoder(str(folder)).load()
+        Encoder(str(folder)).backbone.model()
 
 
 def rebuilt(folder, kind):
@@ -149,7 +160,7 @@ def test_other_kinds_of_encoder_read_a_text_longer_than_their_window(folder, kin
 
 def test_what_is_not_like_bert_is_refused(folder):
     with pytest.raises(EmocauseError, match="one of these: bert, roberta"):
-        Encoder(rebuilt(folder, "distilbert")).adapt(1)
+        Encoder(rebuilt(folder, "distilbert"), adapted=1)
     transformers.BartConfig().save_pretrained(folder)
     with pytest.raises(EmocauseError, match="not a BERT-like encoder"):
         Encoder(str(folder))
@@ -163,15 +174,29 @@ def test_a_sentencepiece_tokenizer_that_cannot_be_read_names_the_package(tmp_pat
 
 
 LOAD_TWICE = """
-import sys, urllib.request, os
+import os, pathlib, subprocess, sys, urllib.request
 from emocause.nn.encoder import Encoder
-Encoder("some/encoder", revision="a" * 40).load()
+def load():
+    return Encoder("some/encoder", revision="a" * 40).backbone.model()
+load()
+weights = next(pathlib.Path(os.environ["HF_HOME"]).rglob("model.safetensors")).resolve()
+weights.unlink()
+weights.write_bytes(b"damaged")
+try:
+    load()
+except ValueError as error:
+    command = str(error).partition("fetch them again with: hf ")[2].split()
+    subprocess.run([sys.executable, "-m", "huggingface_hub.cli.hf", *command], check=True)
+else:
+    sys.exit("the damage went unnoticed")
 urllib.request.urlopen(os.environ["HF_ENDPOINT"] + "/config.json?second")
-Encoder("some/encoder", revision="a" * 40).load()
+load()
 """
 
 
-def test_a_download_shows_progress_and_a_cached_encoder_makes_no_request(folder, tmp_path):
+def test_a_download_shows_progress_can_be_mended_as_advised_and_is_then_read_offline(
+    folder, tmp_path
+):
     requests = []
 
     class Hub(BaseHTTPRequestHandler):
@@ -200,6 +225,8 @@ def test_a_download_shows_progress_and_a_cached_encoder_makes_no_request(folder,
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "HF_HOME": str(tmp_path / "hub"),
             "PYTHONPATH": str(Path(__file__).parents[1] / "lib"),
+            "HF_HUB_DISABLE_UPDATE_CHECK": "1",
+            "HF_HUB_DISABLE_TELEMETRY": "1",
             "NO_PROXY": "127.0.0.1",
             "no_proxy": "127.0.0.1",
             "TQDM_POSITION": "-1",  # the hub draws its bars only on a terminal, or with this

@@ -4,10 +4,12 @@ import warnings
 import pandas as pd
 import pytest
 
-from emocause import EmocauseError, Extractor, ScriptWarning
-from emocause.cdmrc.model import save_model
+from emocause import EmocauseError, Extractor, Finding, ScriptWarning, Span
+from emocause.cdmrc.model import ClauseModel
 from emocause.extractor import SHIPPED_MODELS, model_of
 from emocause.method.decoding import Decoder
+from emocause.result import labelled_result
+from emocause.text.build import build_document
 from emocause.text.document import MAX_CHARACTERS
 from study.cdmrc.own_text import neutral_texts
 
@@ -26,7 +28,43 @@ def test_english(english):
         "fear",
         pair.emotion.text,
     )
-    assert result.to_dataframe().iloc[0].tolist() == [1, 0, *links(result)[0], "fear", pair.score]
+    assert result.to_dataframe().iloc[0].tolist() == [
+        1,
+        0,
+        *links(result)[0],
+        "fear",
+        pair.score,
+        *links(result)[0],
+    ]
+
+
+def test_two_findings_in_one_clause_are_two_rows():
+    text = "Warm room but cold tea"
+    found = [
+        Finding("happiness", None, Span.within(text, 0, 9), 0.9),
+        Finding("anger", None, Span.within(text, 14, 22), 0.75),
+    ]
+    result = labelled_result(build_document("", text).with_findings(found))
+    frame = result.to_dataframe()
+    assert frame[["cause", "category", "cause_words"]].values.tolist() == [
+        [0, "happiness", "Warm room"],
+        [0, "anger", "cold tea"],
+    ]
+    assert repr(result).splitlines() == [
+        "Result(2 findings)",
+        "  happiness  cue: -  cause: 'Warm room'  0.90",
+        "  anger  cue: -  cause: 'cold tea'  0.75",
+    ]
+
+
+def test_a_question_is_one_for_all_or_one_for_each(english):
+    assert english.extract(MIA, question=" Why?\n").to_dict()["question"] == "Why?"
+    results = english.extract_many(["a", "b"], question=pd.Series(["Why?", None]))
+    assert [each.question for each in results] == ["Why?", None]
+    with pytest.raises(EmocauseError, match="2 texts and 1 questions"):
+        english.extract_many(["a", "b"], question=["Why?"])
+    with pytest.raises(EmocauseError, match="must be a string"):
+        english.extract_many(["a"], question=[3])
 
 
 def test_chinese_in_either_script_and_either_width(chinese):
@@ -92,7 +130,7 @@ def test_a_cause_may_stand_in_the_paragraph_before(english):
 
 def test_decoding_again_needs_no_encoder(english, samples, monkeypatch):
     result = english.extract(samples[1].text)
-    monkeypatch.setattr(model_of(english), "read", None)
+    monkeypatch.setattr(model_of(english).reader, "read", None)
     assert result.decode(threshold=1.0).pairs == []
     assert result.decode(threshold=1.0).decode() == result
     assert len(result.decode(threshold=0.0).pairs) > len(result.pairs)
@@ -137,13 +175,13 @@ def test_a_string_is_not_taken_for_many_texts(english):
         english.extract_many(MIA)
 
 
-def test_a_table_is_refused_and_a_dict_gets_a_warning(english):
+def test_a_table_or_a_dict_is_refused(english):
     table = pd.DataFrame({"text": [MIA]})
     with pytest.raises(EmocauseError, match=r"one column, as in table\['text'\]"):
         english.extract_many(table)
     assert english.extract_many(table["text"])[0].text == MIA
-    with pytest.warns(UserWarning, match="keys"):
-        assert english.extract_many({"id": MIA})[0].text == "id"
+    with pytest.raises(EmocauseError, match=r"not a dict; pass its .values"):
+        english.extract_many({"id": MIA})
 
 
 def test_a_threshold_that_the_strategy_lacks_gets_one_warning(english):
@@ -168,7 +206,7 @@ def test_a_shipped_model_is_pickled_as_its_name(english, monkeypatch):
 def test_a_saved_model_is_pickled_as_its_folder(tiny_reader, tmp_path, monkeypatch):
     for seed in (0, 1):  # the second replaces the first
         monkeypatch.chdir(tmp_path)
-        save_model(tmp_path / "mine", tiny_reader(seed), Decoder(threshold=0), {})
+        ClauseModel(tiny_reader(seed), Decoder(threshold=0)).save(tmp_path / "mine", {})
         extractor = Extractor.load("mine")
         monkeypatch.chdir(tmp_path.parent)
         result = pickle.loads(pickle.dumps(extractor)).extract(MIA)
@@ -177,7 +215,7 @@ def test_a_saved_model_is_pickled_as_its_folder(tiny_reader, tmp_path, monkeypat
 
 
 def test_a_missing_or_damaged_model_says_so(tmp_path):
-    with pytest.raises(EmocauseError, match="'en', 'zh' or a folder"):
+    with pytest.raises(EmocauseError, match="'en', 'zh' or a model's folder"):
         Extractor.load("fr")
     (tmp_path / "model.json").write_bytes(
         (SHIPPED_MODELS / "en-novels" / "model.json").read_bytes()

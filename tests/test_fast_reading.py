@@ -16,16 +16,15 @@ from emocause.extractor import CLAUSE_MODELS, model_of
 from emocause.files.inputs import load_samples, sample_file
 from emocause.method.decoding import Prediction
 from emocause.nn import devices, int8
-from emocause.nn.encoder import Encoder, EncoderInput
+from emocause.nn.encoder import Encoder
 from emocause.nn.packed import PackedLayer
+from emocause.nn.tokens import EncoderInput
 from emocause.text.document import Document
-
-needs_int8 = pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors with VNNI")
 
 
 @torch.no_grad()
 def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
-    model, windows = Encoder(tiny_encoder).load(), [[2, 9, 7, 3], [2, 11, 3]]
+    model, windows = Encoder(tiny_encoder).backbone.model(), [[2, 9, 7, 3], [2, 11, 3]]
     states = torch.cat([model.embeddings(torch.tensor([ids]))[0] for ids in windows])
     expected = torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows])
     for layer in model.encoder.layer:
@@ -33,9 +32,8 @@ def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
     torch.testing.assert_close(states, expected)
 
 
-@needs_int8
 @torch.no_grad()
-def test_an_int8_product_survives_huge_channels_and_treats_each_row_alone():
+def test_an_int8_product_survives_huge_channels_and_treats_each_row_alone(int8_range):
     torch.manual_seed(0)
     linear, inputs = nn.Linear(64, 48), torch.randn(int8.MOST_ROWS + 70, 64)
     ordinary = (inputs @ linear.weight.T).norm()
@@ -48,7 +46,7 @@ def test_an_int8_product_survives_huge_channels_and_treats_each_row_alone():
         assert torch.equal(quantised(inputs[-rows:]), made[-rows:])
 
 
-@needs_int8
+@pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors")
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_int8_is_close_to_float32_and_blind_to_neighbours(language, english, chinese):
     default, exact = (
@@ -57,8 +55,8 @@ def test_int8_is_close_to_float32_and_blind_to_neighbours(language, english, chi
     )
     samples = load_samples(language)[10:22]
     encoder, sequences = (
-        model_of(default).encoder,
-        model_of(default).sequences([each.texts for each in samples]),
+        model_of(default).reader.encoder,
+        model_of(default).reader.sequences([each.texts for each in samples]),
     )
     for ids, among_others in zip(sequences[:4], encoder.states(sequences), strict=False):
         assert torch.equal(encoder.states([ids])[0], among_others)
@@ -79,19 +77,19 @@ def test_int8_is_close_to_float32_and_blind_to_neighbours(language, english, chi
 @pytest.mark.parametrize("operator", [None, lambda whole, *_: torch.zeros(len(whole), 64)])
 def test_float32_stays_if_the_int8_operator_is_changed(tiny_encoder, monkeypatch, operator):
     monkeypatch.setattr(torch.ops.onednn, "qlinear_pointwise", operator, raising=False)
-    monkeypatch.setattr(int8, "available", int8.available.__wrapped__)
+    monkeypatch.setattr(int8, "largest_weight", int8.largest_weight.__wrapped__)
     encoder = Encoder(tiny_encoder)
     (expected,) = encoder.states([[9, 7, 11]])
-    encoder.quantise([9, 7, 11])
+    encoder.quicken([9, 7, 11])
     assert torch.equal(encoder.states([[9, 7, 11]])[0], expected)
 
 
-@needs_int8
-def test_int8_is_not_used_without_vnni():
+@pytest.mark.skipif(not int8.available(), reason="int8 is for x86 processors")
+def test_int8_keeps_its_weights_to_7_bits_without_vnni():
     lib = str(Path(__file__).parents[1] / "lib")
     environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "PYTHONPATH": lib}
-    command = [sys.executable, "-c", "from emocause.nn import int8; print(int8.available())"]
-    assert subprocess.check_output(command, env=environment, text=True) == "False\n"
+    command = [sys.executable, "-c", "from emocause.nn import int8; print(int8.largest_weight())"]
+    assert subprocess.check_output(command, env=environment, text=True) == "63\n"
 
 
 def test_float32_is_chosen_when_a_model_is_loaded(english):
@@ -104,9 +102,9 @@ def test_an_accelerator_reads_in_16_bits_unless_asked_not_to(tiny_encoder, monke
     with torch.no_grad():
         (exact,) = reader(inputs)
         monkeypatch.setattr(devices, "is_accelerator", lambda device: True)  # the CPU stands in
-        (mixed,) = reader(inputs)
-        reader.mixed = False
         assert torch.equal(reader(inputs)[0], exact)
+        reader.quicken(None)
+        (mixed,) = reader(inputs)
     assert mixed.dtype == torch.float32
     assert 0 < (mixed - exact).abs().max() < 0.02
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from emocause import EmocauseError, Extractor, evaluate, train, training
+from emocause import EmocauseError, Extractor, evaluate, train
 from emocause.cdmrc import fitting
-from emocause.cdmrc.model import save_model
+from emocause.cdmrc import model as clause_model
+from emocause.cdmrc.model import ClauseModel
 from emocause.cdmrc.reader import Reader
 from emocause.extractor import model_of
+from emocause.files.inputs import sample_file
 from emocause.method.decoding import Decoder
 from emocause.method.queries import Kind
 from emocause.text.build import build_document
@@ -20,8 +22,8 @@ from emocause.text.line_breaks import paragraph_starts
 
 @pytest.fixture
 def labelled(tmp_path):
-    def write(entries):
-        path = tmp_path / "labels.jsonl"
+    def write(entries, name="labels.jsonl"):
+        path = tmp_path / name
         path.write_text("\n".join(map(json.dumps, entries)))
         return path
 
@@ -54,40 +56,60 @@ def test_starting_from_a_shipped_model_keeps_its_skill_and_adds_categories(
     labelled, samples, english, tmp_path
 ):
     file = labelled(entries(samples[:8], category="Pride "))
-    train(file, start_from="en-novels", epochs=1, output=tmp_path / "model")
-    mine = Extractor.load(tmp_path / "model")
+    mine = train(file, start_from="en-novels", epochs=1, output=tmp_path / "model")
     assert mine.categories == (*english.categories, "pride")
-    assert evaluate(labelled(entries(samples[20:])), model=mine).pair.f1 > 0.4
+    unseen = labelled(entries(samples[20:]))
+    before, after = (evaluate(unseen, model=each).pair.f1 for each in (english, mine))
+    assert before > 0.8 and after > before - 0.05
 
 
-@pytest.mark.parametrize(
-    ("start", "label"),
-    [
-        ("en", {"pairs": [{"emotion": 1, "cause": 0, "category": "delay"}]}),
-        ("zh", {"findings": [{"cue": "生气", "cause": "晚了", "category": "delay"}]}),
-        ("zh-news", {"findings": [{"cue": "生气", "cause": "晚了", "category": "delay"}]}),
-    ],
-)
-def test_a_shipped_model_learns_own_categories_from_either_kind_of_label(
-    labelled, tmp_path, start, label
-):
-    shape = "Bus {} was late, so I was cross." if start == "en" else "{}路车晚了，我很生气。"
-    file = labelled([{"text": shape.format(number), **label} for number in range(4)])
-    mine = train(file, start_from=start, own_categories=True, epochs=1, output=tmp_path / "model")
-    findings = mine.extract(shape.format(9), threshold=0).findings
-    assert {*mine.categories} == {each.category for each in findings} == {"delay"}
-    scores = evaluate(file, model=mine, threshold=0)
-    assert scores.pair.gold == scores.cause_span.gold == 4
-    assert scores.pair.predicted > 0
+@pytest.mark.parametrize("start", ["auto", "en-novels"])
+def test_a_shipped_model_learns_to_tell_own_categories_apart(labelled, tmp_path, start):
+    causes = {
+        "delay": [
+            "the bus was late",
+            "we waited for hours",
+            "the train was delayed",
+            "it came late",
+        ],
+        "price": [
+            "the fare went up",
+            "it cost too much",
+            "the fee was doubled",
+            "they overcharged",
+        ],
+    }
+    lines = [
+        {
+            "text": f"I was {cue} because {cause}.",
+            "findings": [{"cue": cue, "cause": cause, "category": name}],
+        }
+        if start == "auto"
+        else {
+            "text": f"{cause}, so I was {cue} about the {name}.",
+            "pairs": [{"emotion": 1, "cause": 0, "category": name}],
+        }
+        for name, each in causes.items()
+        for cause in each
+        for cue in ("cross", "furious")
+    ]
+    options = {"own_categories": True, "epochs": 3 if start == "auto" else 12, "progress": False}
+    mine = train(labelled(lines), start_from=start, output=tmp_path / "model", **options)
+    unseen = {"delay": "the flight was late", "price": "the ticket cost a fortune"}
+    shape = "I was angry because {0}." if start == "auto" else "{0}, so I was angry about the {1}."
+    results = mine.extract_many([shape.format(cause, name) for name, cause in unseen.items()])
+    assert [[x.category for x in each.findings] for each in results] == [["delay"], ["price"]]
 
 
 @pytest.mark.parametrize("kind", ["one-pass", "cross"])
 def test_starting_from_a_fine_tuned_model(labelled, samples, tiny_reader, tmp_path, kind):
     first = tiny_reader(reader=kind, frozen=False)
-    save_model(tmp_path / "first", first, Decoder(), {})
+    ClauseModel(first, Decoder(threshold=1)).save(tmp_path / "first", {})  # every epoch scores 0
     file = labelled(entries(samples[:6]))
     trained = train(file, start_from=tmp_path / "first", epochs=1, output=tmp_path / "second")
-    before, after = (list(each.encoder.parameters())[-1] for each in (first, model_of(trained)))
+    before, after = (
+        list(each.encoder.parameters())[-1] for each in (first, model_of(trained).reader)
+    )
     assert 0 < (after - before).abs().max() < 1e-3
 
 
@@ -106,7 +128,7 @@ def test_a_model_is_kept_if_its_folder_is_taken_meanwhile(
         (quick["output"] / "model.json").write_text("someone else's")
         return fitting.fit(*given, **options)
 
-    monkeypatch.setattr(training, "fit", fit)
+    monkeypatch.setattr(clause_model, "fit", fit)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(EmocauseError, match="already exists") as error:
         train(labelled(entries(samples[:6])), **quick)
@@ -125,7 +147,7 @@ def test_an_emotion_is_taught_as_one_where_its_cause_is_cut_off(labelled, quick,
         return losses_on(self, reading, batch)
 
     monkeypatch.setattr(Reader, "losses_on", watched)
-    train(file, development=file, **quick)
+    train(file, development=sample_file("en"), **quick)
     assert any("sad" in unit.document.texts[0] for unit in taught)
     for document, instances, _ in taught:
         (emotions,) = [each.answers for each in instances if each.kind == Kind.EMOTION]
@@ -140,6 +162,17 @@ def test_a_repeated_text_is_never_in_both_parts(labelled, samples, quick):
     assert about["training_documents"] + len(held_out) == 3 * len(samples)
 
 
+def test_development_texts_are_left_out_of_training(labelled, samples, quick):
+    shouted = [each | {"text": each["text"].upper()} for each in entries(samples[:3])]
+    file, development = labelled(entries(samples[:10])), labelled(shouted, "other.jsonl")
+    with pytest.raises(EmocauseError, match="none is left"), pytest.warns(UserWarning):
+        train(file, development=file, **quick)
+    with pytest.warns(UserWarning, match="3 of the training texts"):
+        train(file, development=development, **quick)
+    about = json.loads((quick["output"] / "model.json").read_bytes())["training"]
+    assert about["training_documents"] == 7
+
+
 def test_one_long_document_is_enough(labelled, quick):
     pairs = [{"emotion": 2 * n + 1, "cause": 2 * n} for n in range(100)]
     text = "".join(f"It rained {n} days, so I was sad. " for n in range(100))
@@ -152,7 +185,7 @@ def test_a_pair_too_far_apart_to_learn_is_reported(labelled, samples, quick):
     far = {"id": "far", "text": "so, " * 40, "pairs": [{"emotion": 39, "cause": 0}]}
     file = labelled([far, *entries(samples[:4])])
     with pytest.warns(UserWarning, match="'far'.*cannot be learnt"):
-        train(file, development=file, **quick)
+        train(file, development=labelled(entries(samples[4:6]), "other.jsonl"), **quick)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from emocause.cdmrc.cross import joined
 from emocause.cdmrc.keywords import Keywords
-from emocause.cdmrc.model import new_reader
+from emocause.cdmrc.model import ClauseModel, new_reader
+from emocause.method.decoding import Decoder
 from emocause.method.queries import Kind, Query
 from emocause.nn.batching import windows
 from emocause.nn.layers import WIDTH
+from emocause.store import load_model
 from emocause.text.document import Document, Label
 from study.cdmrc import configurations, published
 
@@ -70,7 +71,7 @@ def test_the_cross_readers_bilstm_reads_the_pooled_query_and_then_each_clause(ti
     reader.context.register_forward_pre_hook(lambda _, given: seen.append(given[0][0]))
     logits(reader, [clauses], [query])
     units = reader.units(list(clauses), query)
-    tokens = reader.encoder([joined(units)])[0].split(list(map(len, units)))
+    tokens = reader.encoder([reader.joined(units)])[0].split(list(map(len, units)))
     pooled = torch.cat([reader.pool.score(each).softmax(0).T @ each for each in tokens])
     torch.testing.assert_close(seen[0], reader.project(pooled))
 
@@ -145,3 +146,17 @@ def test_keyword_features_can_be_switched_off(tiny_reader, samples, switched_on)
     before = logits(reader, *arguments)
     reader.keywords.learn(samples)
     assert torch.equal(before, logits(reader, *arguments)) != switched_on
+
+
+def test_a_saved_cross_reader_keeps_its_segments(tiny_reader, tmp_path):
+    clauses, query, found = ("the cause", "the emotion"), Query(0, Kind.EMOTION), {}
+    for segments in ("all A", "alternating"):
+        reader = tiny_reader(reader="cross", segments=segments, adapted_layers=1)
+        ClauseModel(reader, Decoder()).save(tmp_path / segments, {})
+        loaded = load_model(tmp_path / segments).reader
+        with loaded.encoder.cached():  # one cache serves both
+            found[segments] = loaded.ask(loaded.read([clauses]), [query]).logits
+        given = loaded.joined(loaded.units(list(clauses), query))
+        assert set(given.segments) == ({0} if segments == "all A" else {0, 1})
+    assert not torch.allclose(*found.values(), atol=1e-5)
+    assert configurations.paper("zh").model.segments == "all A"

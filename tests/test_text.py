@@ -123,3 +123,21 @@ def test_prose_and_corpus_text_reach_one_form(language, corpus_form, typed, norm
 )
 def test_a_text_is_in_the_script_of_most_of_its_words(script, written):
     assert {text: main_script(text) for text in written} == dict.fromkeys(written, script)
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        (
+            "配達が遅くて、がっかりしました。東京、大阪",
+            ["配達が遅くて", "がっかりしました", "東京、大阪"],
+        ),
+        ("너무 느려요.좋아요", ["너무 느려요", "좋아요"]),
+        ("الخدمة سيئة، لماذا؟ نعم", ["الخدمة سيئة", "لماذا", "نعم"]),
+        ("खाना अच्छा था। सेवा खराब", ["खाना अच्छा था", "सेवा खराब"]),
+        ("อาหารอร่อยมาก แต่พนักงานไม่สุภาพ", ["อาหารอร่อยมาก", "แต่พนักงานไม่สุภาพ"]),
+        (" 😡😡 ", ["😡😡"]),
+    ],
+)
+def test_other_scripts_are_cut_at_their_own_marks(text, clauses):
+    assert [each.text for each in segment(text)] == clauses

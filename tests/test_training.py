@@ -3,18 +3,20 @@ from dataclasses import astuple, replace
 import pytest
 import torch
 
+from emocause import EmocauseError
 from emocause.cdmrc import fitting as training
 from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import fit, score_reader
-from emocause.cdmrc.model import categories_of, load_model, new_reader, save_model
+from emocause.cdmrc.model import ClauseModel, categories_of, new_reader
 from emocause.cdmrc.pair_model import Unit
 from emocause.cdmrc.settings import TrainingSettings
 from emocause.extractor import model_of
 from emocause.method.decoding import Decoder
 from emocause.method.metrics import Score, Scores
 from emocause.method.queries import Instance, Kind, Query
-from emocause.nn import trainer
+from emocause.nn import devices, trainer
 from emocause.nn.trainer import kept_epoch
+from emocause.store import load_model
 from study.cdmrc import configurations
 from study.cdmrc.scored import score, scored_predictions
 
@@ -187,17 +189,25 @@ def test_removing_gold_labels_changes_no_prediction(train, samples):
 
 
 def test_scores_from_a_record_equal_scores_from_the_documents(english, samples):
-    reader = model_of(english)
+    reader = model_of(english).reader
     expected = score_reader(reader, samples[:10], DECODER)
     assert score(scored_predictions(reader, samples[:10]), DECODER) == expected
 
 
-@pytest.mark.parametrize("model", [{}, {"reader": "cross", "frozen": False}, {"frozen": False}])
+@pytest.mark.parametrize(
+    "model",
+    [
+        {},
+        {"reader": "cross", "frozen": False},
+        {"frozen": False},
+        {"reader": "cross", "adapted_layers": 1},
+    ],
+)
 def test_a_saved_model_predicts_the_same(train, samples, tmp_path, model):
     reader, _ = train(replace(QUICK, epochs=1), model)
-    save_model(tmp_path / "model", reader, DECODER, {})
-    loaded, decoder = load_model(tmp_path / "model")
-    assert decoder == DECODER
+    ClauseModel(reader, DECODER).save(tmp_path / "model", {})
+    loaded = load_model(tmp_path / "model")
+    assert loaded.decoder == DECODER
     assert loaded.predict([samples[30]]) == reader.predict([samples[30]])
 
 
@@ -213,3 +223,38 @@ def test_stretches_hold_either_every_pair_or_no_emotion_clause(samples):
             ] == pairs
         else:
             assert not {emotion for emotion, _ in pairs} & set(each.texts)
+
+
+def test_another_runs_checkpoint_is_refused(train, tmp_path):
+    train(replace(QUICK, epochs=1), checkpoint=tmp_path / "saved")
+    with pytest.raises(EmocauseError, match="other texts or settings"):
+        train(replace(QUICK, epochs=1, seed=1), checkpoint=tmp_path / "saved")
+
+
+@pytest.fixture
+def gradients(tiny_reader, samples):
+    def compute(settings=QUICK, **model):
+        reader = tiny_reader(reader="cross", **model)
+        examples = training_examples(samples[:1], passage=None, stretches=0.0)
+        (batch,) = training.training_batches(reader, examples, {}, settings, epoch=1)
+        training.backward(reader, settings, batch)
+        return dict(reader.encoder.named_parameters())
+
+    return compute
+
+
+def test_the_penalty_reaches_the_encoders_layers_and_spares_its_embeddings(gradients):
+    penalised, plain = (gradients(replace(QUICK, l2=l2), frozen=False) for l2 in (0.01, 0.0))
+    for name, weight in plain.items():
+        slope = 0.0 if "embeddings" in name else 0.02
+        torch.testing.assert_close(penalised[name].grad - weight.grad, slope * weight.detach())
+
+
+@pytest.mark.parametrize("model", [{"frozen": False}, {"adapted_layers": 2}])
+def test_bfloat16_gives_nearly_the_same_gradient(gradients, monkeypatch, model):
+    found = []
+    for able in (False, True):  # any processor can emulate it
+        monkeypatch.setattr(devices, "has_bfloat16", lambda _, able=able: able)
+        found.append(torch.cat([each.grad.flatten() for each in gradients(**model).values()]))
+    assert not torch.equal(*found)
+    assert torch.cosine_similarity(*found, dim=0) > 0.99

@@ -235,7 +235,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     train = command(_train, "train a model on your own labels", _LABELLED_HELP)
     train.add_argument("--output", type=Path, required=True, metavar="FOLDER", help="a new folder")
-    train.add_argument("--language", choices=LANGUAGES, help="needed unless --start-from is given")
+    train.add_argument("--language", choices=["auto", *LANGUAGES], help="of a new model")
+    train.add_argument("--checkpoint", metavar="FILE", help="lets an interrupted run resume")
     train.add_argument("--start-from", metavar="MODEL", help="a shipped model, or a folder")
     train.add_argument(
         "--own-categories", action="store_true", help="the file's replace the model's"

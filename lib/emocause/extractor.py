@@ -231,6 +231,7 @@ def _loaded_again(origin: _Origin, name: str | None) -> Extractor:
 
 
 def _document(id: str, text: object, question: object) -> Document:
+    question = None if question != question else question  # how pandas says that there is none
     if not (question is None or isinstance(question, str)):
         raise EmocauseError(f"the question of document {id} must be a string or None: {question!r}")
     if isinstance(text, str):

@@ -14,7 +14,16 @@ from emocause.text.highlight import standalone
 if TYPE_CHECKING:
     import pandas
 
-_FRAME_COLUMNS = ["emotion", "cause", "emotion_text", "cause_text", "category", "score"]
+_FRAME_COLUMNS = [
+    "emotion",
+    "cause",
+    "emotion_text",
+    "cause_text",
+    "category",
+    "score",
+    "cue_words",
+    "cause_words",
+]
 
 
 @dataclass(frozen=True)
@@ -92,20 +101,28 @@ class Result:
         }
 
     def to_dataframe(self) -> "pandas.DataFrame":
-        """A row per pair."""
+        """A row for each finding: the clauses that hold it, its category, score and words."""
         import pandas
 
-        rows = [
-            (p.emotion.index, p.cause.index, p.emotion.text, p.cause.text, p.category, p.score)
-            for p in self.pairs
-        ]
+        rows = []
+        for each in self.findings:
+            held = clause_pair(self.clauses, each) if self.clauses else ()
+            clauses = [*held, *(self.clauses[at].text for at in held)] or [None] * 4
+            words = [span and span.text for span in (each.cue, each.cause)]
+            rows.append((*clauses, each.category, each.score, *words))
         return pandas.DataFrame(rows, columns=_FRAME_COLUMNS)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Result) and self.to_dict() == other.to_dict()
 
     def __repr__(self) -> str:
-        return f"Result({len(self.clauses)} clauses, pairs={self.pairs!r})"
+        count = f"{len(self.findings)} finding{'s' * (len(self.findings) != 1)}"
+        lines = [f"Result({count}{f'; {self.warning}' if self.warning else ''})"]
+        for each in self.findings:
+            cue, cause = (repr(span.text) if span else "-" for span in (each.cue, each.cause))
+            score = "" if each.score is None else f"  {each.score:.2f}"
+            lines.append(f"  {each.category or 'feeling'}  cue: {cue}  cause: {cause}{score}")
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
         return standalone(self.text, self.findings, self.warning)

@@ -47,6 +47,8 @@ def train(
     """
     folder, place = Path(output).expanduser(), choose_device(device)
     check_new_folder(folder)
+    if resumed := None if checkpoint is None else Path(checkpoint).expanduser():
+        check_writable(resumed)
     if epochs is not None and epochs < 1:
         raise EmocauseError(f"epochs must be at least 1, not {epochs}")
     documents = read_labelled(file, text_column, encoding, sheet)
@@ -55,6 +57,8 @@ def train(
     else:
         held_out = read_labelled(development, text_column, encoding, sheet)
         training = without(documents, held_out)
+        if not training:
+            raise EmocauseError("every text is also a development text, so none is left to learn")
     if not all(any(each.labelled_findings() for each in part) for part in (training, held_out)):
         raise EmocauseError(
             "training needs at least two different documents with a pair or a finding: one to "
@@ -69,7 +73,6 @@ def train(
         model = start.with_categories(list(dict.fromkeys([*kept, *categories])), seed)
     model.reader.to(place)
     warn_of_wrong_script((each.text for each in documents), model.language)
-    resumed = None if checkpoint is None else Path(checkpoint).expanduser()
     effort = Effort(start_from is not None, epochs, seed, progress, resumed)
     settings, history = model.fit(training, held_out, effort)
     if not (chosen := kept_epoch(history).number):

@@ -33,8 +33,12 @@ def fit(
     progress: bool = True,
     checkpoint: Path | None = None,
     after_epoch: Callable[[Epoch], None] | None = None,
+    score: Callable[[], float] | None = None,
 ) -> list[Epoch]:
-    """Train `model` and leave it at the epoch to keep. With a `checkpoint`, resume from it."""
+    """Train `model` and leave it at the epoch to keep. With a `checkpoint`, resume from it.
+
+    The epoch is chosen by `score`, or else by pair F1 on the development documents.
+    """
     examples = training_examples(training, model.settings.passage, settings.stretches)
     features = _learn_keywords(model, examples)
     groups = [{"params": model.head_parameters(), "lr": settings.learning_rate}]
@@ -44,7 +48,7 @@ def fit(
         model,
         batches=partial(training_batches, model, examples, features, settings),
         backward=partial(backward, model, settings),
-        score=lambda: score_reader(model, development, decoder).pair.f1,
+        score=score or (lambda: score_reader(model, development, decoder).pair.f1),
         groups=groups,
         epochs=settings.epochs,
         rate=warm_up_then_decay(settings.epochs, settings.warmup),
@@ -52,6 +56,7 @@ def fit(
         patience=settings.patience,
         keep=settings.keep,
         seed=settings.seed,
+        run_key=repr((model.settings, settings, [each.text for each in training])),
     )
     sequences = model.sequences([each.document.texts for each in examples])
     with model.encoder.cached(sequences, progress), encoded_once(model, development, progress):

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any, Self
 
 from emocause.cdmrc.cross import CrossReader
@@ -15,11 +16,12 @@ from emocause.cdmrc.recipes import RECIPES
 from emocause.cdmrc.settings import ModelSettings
 from emocause.errors import EmocauseError
 from emocause.method.decoding import Decoder
+from emocause.method.metrics import Score
 from emocause.method.model import Effort, Model
 from emocause.method.queries import Style
 from emocause.nn.devices import choose_device, seeded
 from emocause.nn.trainer import Epoch
-from emocause.text.document import Document, Language
+from emocause.text.document import CATEGORIES, Document, Language
 from emocause.text.languages import PROFILES
 from emocause.text.samples import typical_texts
 
@@ -94,8 +96,21 @@ class ClauseModel(Model):
             lone_emotions=True,
         )
         shown: dict[str, Any] = {"progress": effort.progress, "checkpoint": effort.checkpoint}
+        # A category of the user's own must count, or the starting model could win without it.
+        if not set(self.categories) <= set(CATEGORIES):
+            shown["score"] = partial(self._f1_with_categories, development)
         history = fit(self.reader, training, development, settings, self.decoder, **shown)
         return asdict(settings), history
+
+    def _f1_with_categories(self, documents: Sequence[Document]) -> float:
+        """The mean of pair F1, and of the same where the category must be right too."""
+        total = Score()
+        for document, read in zip(documents, self.predict(documents), strict=True):
+            gold = {each.pair: each.category for each in document.labels}
+            found = {(x.emotion, x.cause): x.category for x in self.decoder.decode(read.candidates)}
+            right = [1 + (gold[pair] in (None, found[pair])) for pair in found if pair in gold]
+            total += Score(sum(right), 2 * len(found), 2 * len(gold))
+        return total.f1
 
 
 def _warn_of_distant_pairs(documents: Sequence[Document], passage: int | None) -> None:

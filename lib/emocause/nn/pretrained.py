@@ -142,7 +142,9 @@ class Pretrained:
             logging.set_verbosity(verbosity)
 
     def _how_to_fetch_again(self) -> str:
-        return f"delete {self.folder.parents[1]}, and they are downloaded again"
+        # Deleting its folder would not do, as the hub links to the same file in a shared store.
+        command = f"hf download {self.name} model.safetensors --revision {self.revision}"
+        return f"fetch them again with: {command} --force-download"
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import copy
 import math
 import time
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from emocause.errors import EmocauseError
 from emocause.paths import atomically
 
 SECONDS_BETWEEN_CHECKPOINTS = 180
@@ -87,6 +89,7 @@ class Trainer(Generic[Batch]):
     patience: int | None = None  # stop after this many epochs without a better score
     keep: Keep = "best"
     seed: int | None = None  # for dropout; None leaves torch's generator as it is
+    run_key: str = ""  # its data and settings, so that no other run resumes from its checkpoint
 
     def run(
         self,
@@ -168,6 +171,7 @@ class Trainer(Generic[Batch]):
     def _save(self, checkpoint: Path, state: _Progress) -> None:
         on_gpu = next(self.model.parameters()).is_cuda
         saved = {
+            "run": zlib.crc32(self.run_key.encode()),
             "model": self.model.state_dict(),
             "optimiser": self._optimiser.state_dict(),
             "progress": vars(state) | {"history": [each.to_dict() for each in state.history]},
@@ -179,7 +183,12 @@ class Trainer(Generic[Batch]):
             torch.save(saved, scratch)
 
     def _restore(self, checkpoint: Path) -> _Progress:
-        saved = torch.load(checkpoint, map_location="cpu")
+        try:
+            saved = torch.load(checkpoint, map_location="cpu")
+        except Exception as error:  # unpickling fails in many ways
+            raise EmocauseError(f"{checkpoint} is not a checkpoint, or is damaged") from error
+        if saved.get("run") != zlib.crc32(self.run_key.encode()):
+            raise EmocauseError(f"{checkpoint} is of a run with other texts or settings")
         self.model.load_state_dict(saved["model"])
         self._optimiser.load_state_dict(saved["optimiser"])
         torch.set_rng_state(saved["random"][0])

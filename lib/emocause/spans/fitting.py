@@ -73,6 +73,7 @@ def fit_spans(
         clip=schedule.clip,
         keep=schedule.keep,
         seed=schedule.seed,
+        run_key=repr((reader.settings, schedule, training)),
     )
     read = [*lessons, *lessons_of(reader, [each.unlabelled() for each in development])]
     with reader.encoder.cached([each.pieces.ids for each in read], progress):
