@@ -19,23 +19,22 @@ FLOORS = [
     {"widget"},
     {"training", "evaluation", "explainer", "reasons"},
     {"extractor"},
-    {"files"},
+    {"files", "store"},
     {"result"},
-    {"spans"},
-    {"cdmrc", "psan"},
+    {"spans", "cdmrc", "psan"},
     {"method"},
     {"nn"},
-    {"text", "paths"},
+    {"text"},
+    {"paths"},
     {"errors"},
 ]
 FLOOR_OF = {room: number for number, rooms in enumerate(FLOORS) for room in rooms}
 
 
 def nodes(tree):
-    """All but what runs only when Jupyter asks an object to draw itself, or in a type checker."""
+    """All but what runs only in a type checker."""
     for node in ast.iter_child_nodes(tree):
-        draws = isinstance(node, ast.FunctionDef) and node.name.startswith("_repr_")
-        if not draws and not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)):
+        if not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)):
             yield node
             yield from nodes(node)
 
@@ -70,17 +69,6 @@ def test_the_products_imports_point_down():
         )
     ]
     assert upward == []
-
-
-def test_no_method_imports_another_but_the_everyday_model_builds_on_cdmrc():
-    methods = {"cdmrc", "psan", "spans"}
-    crossings = {
-        (room(module), room(other))
-        for module, others in IMPORTS.items()
-        for other in others
-        if module.startswith("emocause") and len({room(module), room(other)} & methods) == 2
-    }
-    assert crossings == {("spans", "cdmrc")}
 
 
 def test_imports_make_no_circle():

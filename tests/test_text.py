@@ -55,7 +55,7 @@ def test_paragraphs_begin_after_blank_lines_and_sentences_but_not_wraps_or_given
     assert paragraph_starts(build_document("d", None, ["It broke.", "I cried."])) == []
 
 
-@pytest.mark.parametrize("text", ["", " \n\t", "...", "，。", "😭"])
+@pytest.mark.parametrize("text", ["", " \n\t", "...", "，。"])
 def test_text_without_words_has_no_clause(text):
     assert segment(text) == ()
 

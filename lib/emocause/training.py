@@ -91,6 +91,8 @@ def train(
         "chosen_epoch": chosen,
     }
     save_finished(folder, lambda home: model.save(home, about))
+    if resumed:
+        resumed.unlink()
     return Extractor.load(folder, device=device)
 
 
