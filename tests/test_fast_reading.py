@@ -24,11 +24,14 @@ from emocause.text.document import Document
 
 @torch.no_grad()
 def test_packed_windows_give_what_each_gives_alone(tiny_encoder):
-    model, windows = Encoder(tiny_encoder).backbone.model(), [[2, 9, 7, 3], [2, 11, 3]]
+    model, windows = (
+        Encoder(tiny_encoder).backbone.model(),
+        [[2, 9, 7, 3], [2, 8, 9, 3], [2, 11, 3]],
+    )
     states = torch.cat([model.embeddings(torch.tensor([ids]))[0] for ids in windows])
     expected = torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows])
     for layer in model.encoder.layer:
-        states = PackedLayer(layer)(states, [4, 3])
+        states = PackedLayer(layer)(states, [4, 4, 3])
     torch.testing.assert_close(states, expected)
 
 

@@ -1,6 +1,7 @@
 """BERT's layers over windows laid end to end: no padding, and no window sees another."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -30,16 +31,18 @@ class PackedLayer(nn.Module):
     def forward(self, states: Tensor, lengths: list[int]) -> Tensor:
         """`states` is tokens × width, and `lengths` divides it into windows."""
         project, merge, widen, narrow = self.products
-        attended = torch.cat([self._attend(each) for each in project(states).split(lengths)])
+        alike = [(len(list(same)), length) for length, same in groupby(lengths)]
+        parts = project(states).split([count * length for count, length in alike])
+        attended = torch.cat(list(map(self._attend, parts, alike)))
         states = self.norms[0](states + merge(attended))
         made: Tensor = self.norms[1](states + narrow(self.activation(widen(states))))
         return made
 
-    def _attend(self, window: Tensor) -> Tensor:
-        parts = window.view(len(window), 3, self.heads, -1).permute(1, 2, 0, 3)
-        return (
-            functional.scaled_dot_product_attention(*parts[:, None])[0].transpose(0, 1).flatten(1)
-        )
+    def _attend(self, windows: Tensor, shape: tuple[int, int]) -> Tensor:
+        """Neighbours of one length attend in one call."""
+        parts = windows.view(*shape, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        attended = functional.scaled_dot_product_attention(*parts)
+        return attended.transpose(1, 2).reshape(len(windows), -1)
 
 
 def _joined(parts: Sequence[nn.Linear]) -> nn.Linear:

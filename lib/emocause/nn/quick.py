@@ -1,16 +1,21 @@
 """Backbones for inference alone, which give up a little precision for speed."""
 
+import json
 from collections.abc import Sequence
+from itertools import accumulate, groupby
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from emocause.nn import devices, int8
-from emocause.nn.backbone import TOKENS_PER_BATCH, AdaptedBackbone, Backbone, FrozenBackbone
-from emocause.nn.batching import map_batches
+from emocause.nn.backbone import AdaptedBackbone, Backbone, FrozenBackbone
 from emocause.nn.packed import PackedLayer
 from emocause.nn.tokens import TokenWindow
+
+_TOKENS = 1536
 
 
 def quickened(backbone: Backbone, typical: TokenWindow | None) -> Backbone:
@@ -36,7 +41,10 @@ class HalfBackbone(Backbone):
 
 
 class Int8Backbone(Backbone):
-    """Matrix products in int8, over windows laid end to end. `typical` sets the scales."""
+    """Matrix products in int8, over windows laid end to end. `typical` sets the scales.
+
+    The pretrained weights must be one safetensors file, in float32.
+    """
 
     @torch.no_grad()
     def __init__(self, exact: FrozenBackbone | AdaptedBackbone, typical: TokenWindow) -> None:
@@ -44,6 +52,9 @@ class Int8Backbone(Backbone):
         exact.pretrained.check_layered()
         model, layers = exact.dismantled()
         self._embeddings: Any = model.embeddings.forward  # not a submodule, so never saved
+        model.embeddings.word_embeddings = _RowsOnDisk(
+            exact.pretrained.folder / "model.safetensors"
+        )
         self._layers: list[PackedLayer] = []
         states = self._embedded(typical)
         for layer in layers:  # one at a time, so that each reuses the memory of the last
@@ -52,18 +63,43 @@ class Int8Backbone(Backbone):
 
     @torch.no_grad()
     def forward(self, windows: Sequence[TokenWindow]) -> list[Tensor]:
-        def run(batch: list[TokenWindow]) -> Sequence[Tensor]:
+        made: dict[TokenWindow, Tensor] = {}
+        ordered = sorted(set(windows), key=lambda each: (len(each.ids), each))
+        # Nothing is padded, so a batch is filled to the brim: products are quickest on many rows.
+        reached = accumulate(len(each.ids) for each in ordered)
+        for _, group in groupby(zip(reached, ordered, strict=True), lambda x: x[0] // _TOKENS):
+            batch = [window for _, window in group]
             lengths = [len(each.ids) for each in batch]
             states = torch.cat(list(map(self._embedded, batch)))
             for layer in self._layers:
                 states = layer(states, lengths)
-            return list(states.split(lengths))
-
-        return map_batches(run, windows, [len(each.ids) for each in windows], TOKENS_PER_BATCH)
+            made.update(zip(batch, states.split(lengths), strict=True))
+        return [made[each] for each in windows]
 
     def _embedded(self, window: TokenWindow) -> Tensor:
         states: Tensor = self._embeddings(torch.tensor([window.ids]))[0]
         return states
+
+
+class _RowsOnDisk(nn.Module):
+    """Word embeddings that are read when they are needed. XLM-R's would take 770 MB of memory."""
+
+    def __init__(self, file: Path) -> None:
+        super().__init__()
+        with file.open("rb") as opened:
+            size = int.from_bytes(opened.read(8), "little")
+            header = json.loads(opened.read(size))
+        table = next(x for name, x in header.items() if name.endswith("word_embeddings.weight"))
+        self._file, self._width = file, table["shape"][1]
+        self._start = 8 + size + table["data_offsets"][0]
+
+    def forward(self, ids: Tensor) -> Tensor:
+        rows = np.empty((ids.numel(), self._width), "<f4")
+        with self._file.open("rb", buffering=0) as opened:
+            for row, id in zip(rows, ids.flatten().tolist(), strict=True):
+                opened.seek(self._start + id * row.nbytes)
+                opened.readinto(row.data)
+        return torch.from_numpy(rows).unflatten(0, ids.shape)
 
 
 def _quantise(layer: PackedLayer, typical: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ from emocause.spans.pieces import Pieces, cut_into_pieces
 from emocause.spans.plain import folded, plain
 from emocause.text.document import Document, Language
 
-CHARACTERS_PER_BATCH = 4000
+CHARACTERS_PER_BATCH = 6000
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _DENSITY = 3  # one of those characters makes about as many tokens as this many letters
 
