@@ -21,7 +21,7 @@ from emocause.method.decoding import OFFERED_STRATEGIES
 from emocause.psan import DEFAULT_MODEL, MODELS
 from emocause.text.document import LANGUAGES
 
-_MODEL_HELP = "en, zh, auto (by each text's script), en-novels, zh-news, or a saved model's folder"
+_MODEL_HELP = "auto (any language), en, zh, en-novels, zh-news, or a saved model's folder"
 _FILE_HELP = (
     ".csv, .tsv, .xlsx, .jsonl, .json, .txt or .md; a folder of texts; - for standard input"
 )
