@@ -1,61 +1,51 @@
-import json
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from study.everyday.sources import source_texts
-from study.harness.records import ROOT, Outcome, make_record
-from study.speed import frames as speed_frames
-from study.speed import short_answers
-from study.speed.first_result import FirstResult
-from study.speed.short_answers import ShortAnswers
+from study.harness.records import Outcome, make_record
+from study.speed import timing
+from study.speed.contenders import Contender
+from study.speed.frames import rounds_frame, speed_table
+from study.speed.timing import Timing
 
 
-def record_with(result, job, folder, monkeypatch):
-    monkeypatch.setattr(type(job), "compute", lambda *_: Outcome(result))
-    make_record(job, folder)
-
-
-def test_short_answers_are_rated_over_all_rounds(tmp_path, monkeypatch):
-    for new, old in (("en", "en-novels"), ("zh", "zh-news")):
-        rounds = [{"texts": 30, "cpu_seconds": {new: each, old: 2}} for each in (1, 4)]
-        result = {"rounds": rounds, "peak_megabytes": {new: 9, old: 8}, "median_characters": 50}
-        record_with(result, ShortAnswers(new), tmp_path, monkeypatch)
-    table = speed_frames.short_answers_table(speed_frames.rounds_frame(tmp_path))
-    assert table.iloc[2:, :5].astype(object).fillna("").to_numpy().tolist() == [
-        ["zh", 12, 0.8, "0.50 to 2.00", 9],
-        ["zh-news", 15, "", "", 8],
+def test_a_contender_is_rated_over_all_its_rounds(tmp_path, monkeypatch):
+    rows = [
+        {"cpu_seconds": [1, 4], "peak_megabytes": 9, "agreement": 0.5},
+        {"cpu_seconds": [2, 2], "peak_megabytes": 8},
+    ]
+    monkeypatch.setattr(Timing, "compute", lambda *_: Outcome({"contenders": rows}))
+    job = Timing("English answers", (Contender("new"), Contender("new", "float32")), 30)
+    make_record(job, tmp_path)
+    table = speed_table(rounds_frame([job], tmp_path))
+    assert table.iloc[:, 1:6].fillna(-1).to_numpy().tolist() == [
+        ["new", "int8", 12, 9, 0.5],
+        ["new", "float32", 15, 8, -1],
     ]
 
 
-def test_the_first_result_counts_with_its_medians(tmp_path, monkeypatch):
-    starts = [{"imports": a, "beyond": b} for a, b in ((3, 9), (2, 1), (30, 0.5))]
-    for model in ("en", "zh"):
-        record_with({"cpu_seconds": starts}, FirstResult(model), tmp_path, monkeypatch)
-    assert speed_frames.first_result_table(tmp_path).iloc[0, :5].tolist() == ["en", 4, 3, 1, "25%"]
+def test_contenders_take_turns_on_the_same_new_texts(tmp_path, monkeypatch):
+    turns = []
 
+    def timed(contender, texts, labelled):
+        turns.append((contender.model, texts))
+        return len(texts), []
 
-def test_the_stopwatch_lists_a_commands_modules_and_then_imports_them_first(tmp_path):
-    listing = tmp_path / "modules"
-    command = [sys.executable, "-m", "study.speed.stopwatch", listing, "extract", "absent.txt"]
-
-    def start():
-        return subprocess.run([*command, "--model", "en"], cwd=ROOT / "lib", capture_output=True)
-
-    first = start()
-    assert first.returncode == 1  # the command's own
-    assert json.loads(first.stdout).keys() == {"imports", "beyond"}
-    assert "emocause.files.inputs" in listing.read_text().split()  # imported inside the command
-    listing.write_text("this")  # a module that prints as it is imported
-    assert b"Zen of Python" in start().stdout
+    monkeypatch.setattr(timing, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    monkeypatch.setattr(timing, "texts_of", lambda _: (list(range(100)), []))
+    monkeypatch.setattr(Contender, "timed", timed)
+    job = Timing("English answers", (Contender("a"), Contender("b")), 2)
+    rows = job.compute(tmp_path).result["contenders"]
+    assert turns[2:6] == [("b", [4, 5]), ("a", [4, 5]), ("a", [6, 7]), ("b", [6, 7])]
+    assert [row["cpu_seconds"] for row in rows] == [[2] * timing.ROUNDS] * 2  # less the warm-up
 
 
 @pytest.mark.corpus
 def test_the_short_answers_are_distinct_development_texts_of_every_source(monkeypatch):
-    monkeypatch.setitem(short_answers.SOURCES_OF, "en", ("x-ci", "cesamard"))
-    texts = set(short_answers.short_answers("en", 40))
-    assert max(map(len, texts)) <= short_answers.MOST_CHARACTERS
+    monkeypatch.setitem(timing.SOURCES_OF, "English answers", ("x-ci", "cesamard"))
+    texts = set(timing.texts_of("English answers")[0][:40])
+    assert max(map(len, texts)) <= timing.MOST_CHARACTERS
     for name in ("x-ci", "cesamard"):
         parts = [each.part for each in source_texts(name).values() if each.text in texts]
         assert parts == ["development"] * 20

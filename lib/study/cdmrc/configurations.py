@@ -42,17 +42,6 @@ def shipped(language: Language) -> Configuration:
     return Configuration("shipped-2", *RECIPES[language])
 
 
-def shipped_without_additions(language: Language) -> Configuration:
-    """`one-pass`, fitted for ordinary text in the same way."""
-    base, recipe = one_pass(language), RECIPES[language]
-    return Configuration(
-        "shipped",
-        replace(base.model, passage=recipe.model.passage, short_passage=recipe.model.short_passage),
-        replace(base.training, stretches=recipe.training.stretches),
-        Decoder("mean", {"zh": 0.45, "en": 0.35}[language]),
-    )
-
-
 def paper(language: Language) -> Configuration:
     """Section 4.3. The paper gives no patience, dropout or English checkpoint; those are ours."""
     name, revision = (

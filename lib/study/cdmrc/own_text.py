@@ -1,11 +1,10 @@
-"""How a shipped model does on ordinary text: prose, long text, and text without emotion."""
+"""A clause model on its own kind of text: as prose, as one long text, and without emotion."""
 
 import json
-from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from emocause.cdmrc.examples import emotionless_runs
 from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS, Extractor, model_of
@@ -22,7 +21,6 @@ from study.harness.records import Job, Outcome
 
 Part = Literal["development", "test"]
 Pairs = set[tuple[int, int]]
-THRESHOLDS = (0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95)
 
 
 def neutral_file(language: Language) -> Path:
@@ -36,69 +34,28 @@ def neutral_texts(language: Language, part: Part) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Measurement(Job):
-    """Of the model in the package, through the public `Extractor`, on split 1."""
+class OwnTextChecks(Job):
+    """Of the model in the package, through the public `Extractor`, on split 1's test part."""
 
     language: Language
+
+    @property
+    def name(self) -> str:
+        return f"own-text/{self.language}-test"
 
     def prepare(self) -> None:
         load_split(SHIPPED_FROM[self.language], 1)
 
-    @abstractmethod
-    def measure(self) -> dict[str, Any]: ...
-
     def compute(self, folder: Path) -> Outcome:
-        hashes = hashes_of(load_split(SHIPPED_FROM[self.language], 1).files)
-        hashes["neutral"] = file_hash(neutral_file(self.language))
-        hashes["weights"] = file_hash(SHIPPED_MODELS / CLAUSE_MODELS[self.language] / WEIGHTS)
-        return Outcome(self.measure(), hashes)
-
-
-@dataclass(frozen=True)
-class _OnOnePart(Measurement):
-    part: ClassVar[Part]
-
-    @property
-    def name(self) -> str:
-        return f"own-text/{self.language}-{self.part}"
-
-    @abstractmethod
-    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]: ...
-
-    def measure(self) -> dict[str, Any]:
-        split = load_split(SHIPPED_FROM[self.language], 1)
-        return self.of_part(Extractor.load(CLAUSE_MODELS[self.language]), getattr(split, self.part))
+        split, model = load_split(SHIPPED_FROM[self.language], 1), CLAUSE_MODELS[self.language]
+        hashes = hashes_of(split.files) | {"neutral": file_hash(neutral_file(self.language))}
+        hashes["weights"] = file_hash(SHIPPED_MODELS / model / WEIGHTS)
+        return Outcome(self._measured(Extractor.load(model), split.test), hashes)
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        scores = {f"F1, {name}": Score(**each).f1 for name, each in result["pairs"].items()}
-        return scores | {
-            f"false alarms, {name}": each["alarms"] / each["texts"]
-            for name, each in result["false_alarms"].items()
-        }
+        return {f"F1, {name}": Score(**each).f1 for name, each in result["pairs"].items()}
 
-
-@dataclass(frozen=True)
-class ThresholdTrade(_OnOnePart):
-    """Pair F1 and alarms on stretches, by threshold."""
-
-    part: ClassVar[Part] = "development"
-
-    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
-        whole = extractor.extract_many(document.texts for document in documents)
-        stretches = extractor.extract_many(emotionless_stretches(documents))
-        pairs, alarms = {}, {}
-        for value in THRESHOLDS:
-            found = [_indices(each.decode(threshold=value)) for each in whole]
-            pairs[value] = asdict(total(found, gold_pairs(documents)))
-            alarms[value] = _counted([each.decode(threshold=value) for each in stretches])
-        return {"pairs": pairs, "false_alarms": alarms}
-
-
-@dataclass(frozen=True)
-class OwnTextChecks(_OnOnePart):
-    part: ClassVar[Part] = "test"
-
-    def of_part(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
+    def _measured(self, extractor: Extractor, documents: list[Document]) -> dict[str, Any]:
         prose = [as_typed(document, self.language) for document in documents]
         untidy = [as_typed(document, self.language, untidy=True) for document in documents]
         pre_cut = extractor.extract_many(document.texts for document in documents)
@@ -117,8 +74,8 @@ class OwnTextChecks(_OnOnePart):
         keyword_free = [
             each for each in stretches if not any(map(any, features(c.text for c in each.clauses)))
         ]
-        neutral = extractor.extract_many(neutral_texts(self.language, self.part))
-        gold = gold_pairs(documents)
+        neutral = extractor.extract_many(neutral_texts(self.language, "test"))
+        gold = [{label.pair for label in document.labels} for document in documents]
         return {
             "pairs": {name: asdict(total(found, gold)) for name, found in (alone | joined).items()},
             "kept_in_long_text": {
@@ -130,10 +87,6 @@ class OwnTextChecks(_OnOnePart):
                 "neutral": _counted(neutral),
             },
         }
-
-
-def gold_pairs(documents: Sequence[Document]) -> list[Pairs]:
-    return [{label.pair for label in document.labels} for document in documents]
 
 
 def emotionless_stretches(documents: Sequence[Document]) -> list[tuple[str, ...]]:

@@ -33,9 +33,3 @@ class ShippedRun(TrainingRun):
 
 def shipped_run(language: Language) -> ShippedRun:
     return ShippedRun(configurations.shipped(language), SHIPPED_FROM[language], 1)
-
-
-def run_without_additions(language: Language) -> TrainingRun:
-    return TrainingRun(
-        configurations.shipped_without_additions(language), SHIPPED_FROM[language], 1
-    )

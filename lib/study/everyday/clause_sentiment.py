@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from emocause.text.document import Document, Finding, Language
+from emocause.spans.calibration import chosen_threshold
+from emocause.text.build import build_document
+from emocause.text.document import Finding, Language
+from study.everyday.labels import labelled_texts
 from study.everyday.sources import held_out_hashes, source_texts
 
 SST2 = (
@@ -12,12 +15,16 @@ SST2 = (
 )
 
 
-def sentiment_findings(language: Language, documents: Sequence[Document]) -> list[list[Finding]]:
-    """A finding's score is how far the clause is from neutral, from 0 to 1."""
+def sentiment_findings(
+    language: Language, texts: Sequence[str]
+) -> tuple[list[list[Finding]], float]:
+    """And the threshold that development texts choose. A score is the distance from neutral."""
+    tuning = labelled_texts(language, "development")
+    documents = [build_document("", text) for text in (*texts, *(x.words() for x in tuning))]
     clauses = sorted({text for each in documents for text in each.texts}, key=lambda t: (len(t), t))
     classify = {"en": _english, "zh": _chinese}[language]
     positive = dict(zip(clauses, classify(clauses), strict=True))
-    return [
+    found = [
         [
             Finding("happiness" if chance > 0.5 else "anger", None, each.span, abs(2 * chance - 1))
             for each in document.clauses
@@ -25,6 +32,7 @@ def sentiment_findings(language: Language, documents: Sequence[Document]) -> lis
         ]
         for document in documents
     ]
+    return found[: len(texts)], chosen_threshold(found[len(texts) :], [x.findings for x in tuning])
 
 
 def _english(clauses: list[str]) -> list[float]:

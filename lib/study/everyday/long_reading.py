@@ -1,6 +1,5 @@
-"""The everyday models on long text: what a passage keeps there, and what the length costs."""
+"""A model on one long text: what each passage keeps there, and what the length costs."""
 
-import random
 import time
 from dataclasses import dataclass
 from itertools import accumulate
@@ -16,62 +15,36 @@ from study.everyday.readings import weights_hash
 from study.harness.records import Job, Outcome
 
 
-def _passages(language: Language) -> list[str]:
-    """The development texts in the order of their hashes, each on one line and ending in a stop."""
-    stop, texts = PROFILES[language].stop, labelled_texts(language, "development")
-    lines = [" ".join(each.words().split()) for each in sorted(texts, key=lambda x: x.sha256)]
-    return [line if line[-1] in ".!?。！？" else line + stop for line in lines]
-
-
-@dataclass(frozen=True)
-class JoinedPassages(Job):
-    """The share of the causes found in each text alone that are found when all are one text."""
-
-    language: Language
-    passages: int = 200
-
-    @property
-    def name(self) -> str:
-        return f"everyday-long/{self.language}-joined"
-
-    def compute(self, folder: Path) -> Outcome:
-        extractor, texts = Extractor.load(self.language), _passages(self.language)[: self.passages]
-        alone, result = extractor.extract_many(texts), dict[str, float]()
-        for name, glue in (
-            ("as paragraphs", "\n\n"),
-            ("run together", PROFILES[self.language].space),
-        ):
-            starts = accumulate((len(text) + len(glue) for text in texts[:-1]), initial=0)
-            before = [f.moved(at) for x, at in zip(alone, starts, strict=True) for f in x.findings]
-            score = score_findings(extractor.extract(glue.join(texts)).findings, before).cause
-            result |= {f"kept, {name}": score.recall, f"new, {name}": 1 - score.precision}
-        return Outcome(result, weights_hash(self.language) | label_hashes())
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return result
-
-
 @dataclass(frozen=True)
 class LongReading(Job):
-    """One document without a paragraph break. The record's provenance has its peak memory."""
+    """Development texts, in the order of their hashes, are read alone and then as one text."""
 
+    model: str
     language: Language
-    characters: int
+    passages: int
 
     @property
     def name(self) -> str:
-        return f"everyday-long/{self.language}-{self.characters:07d}"
+        return f"everyday-long/{self.model}-{self.language}-{self.passages:03d}"
 
     def compute(self, folder: Path) -> Outcome:
-        texts, space = _passages(self.language), PROFILES[self.language].space
-        # In a random order, since excerpts that came again would be encoded only once.
-        drawn = random.Random(0).choices(texts, k=self.characters // 10)
-        text = space.join(drawn)[: self.characters]
-        extractor = Extractor.load(self.language)
-        started = time.process_time()
-        findings = len(extractor.extract(text).findings)
-        result = {"seconds": round(time.process_time() - started, 1), "findings": findings}
-        return Outcome(result, weights_hash(self.language))
+        extractor, profile = Extractor.load(self.model), PROFILES[self.language]
+        chosen = sorted(labelled_texts(self.language, "development"), key=lambda x: x.sha256)
+        lines = [" ".join(each.words().split()) for each in chosen[: self.passages]]
+        texts = [line if line[-1] in ".!?。！？" else line + profile.stop for line in lines]
+        alone, result = extractor.extract_many(texts), {}
+        for name, glue in {"as paragraphs": "\n\n", "run together": profile.space}.items():
+            starts = accumulate((len(text) + len(glue) for text in texts[:-1]), initial=0)
+            before = [f.moved(at) for x, at in zip(alone, starts, strict=True) for f in x.findings]
+            started, long = time.process_time(), glue.join(texts)
+            score = score_findings(extractor.extract(long).findings, before).cause
+            result[name] = {
+                "characters": len(long),
+                "CPU seconds": round(time.process_time() - started, 1),
+                "kept": score.recall,
+                "new": 1 - score.precision,
+            }
+        return Outcome(result, weights_hash(self.model) | label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return result
+        return {f"kept, {name}": each["kept"] for name, each in result.items()}

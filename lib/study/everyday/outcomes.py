@@ -10,17 +10,20 @@ from emocause.text.document import Finding, Span
 from study.everyday.labels import LabelledText
 
 Found = Mapping[str, list[list[Any]]]  # by a text's hash: category, cue, cause and score
-THRESHOLDS = [step / 20 for step in range(1, 19)]
 
 
 def to_rows(findings: Iterable[Finding]) -> list[list[Any]]:
     return [
-        [
-            each.category,
-            *(span and [span.start, span.end] for span in (each.cue, each.cause)),
-            round(each.score or 0, 4),
-        ]
-        for each in findings
+        [x.category, *(s and [s.start, s.end] for s in (x.cue, x.cause)), round(x.score or 0, 4)]
+        for x in findings
+    ]
+
+
+def from_rows(rows: Iterable[list[Any]], threshold: float = 0) -> list[Finding]:
+    return [
+        Finding(category, cue and Span("", *cue), cause and Span("", *cause), score)
+        for category, cue, cause, score in rows
+        if score > threshold
     ]
 
 
@@ -36,6 +39,14 @@ class Judged:
         return score_findings(self.found, self.text.findings)
 
     @property
+    def right(self) -> bool:
+        """It has just the labels' sides, and at least half of each labelled cause on its side."""
+        labels = self.text.findings
+        return {side(x.category) for x in self.found} == {side(x.category) for x in labels} and all(
+            any(_holds(finding, label) for finding in self.found) for label in labels
+        )
+
+    @property
     def wholly_right(self) -> bool:
         """Each finding has its own label, of the same side, with the same cue and cause."""
         left = list(self.text.findings)
@@ -47,6 +58,14 @@ class Judged:
         return not left
 
 
+def _holds(found: Finding, label: Finding) -> bool:
+    ours, theirs = found.cause or Span("", 0, 0), label.cause
+    if not theirs:
+        return True
+    shared = min(ours.end, theirs.end) - max(ours.start, theirs.start)
+    return side(found.category) == side(label.category) and 2 * shared >= theirs.end - theirs.start
+
+
 def _agree(found: Finding, label: Finding) -> bool:
     return side(found.category) == side(label.category) and all(
         spans_match(ours, theirs) if ours and theirs else ours is theirs
@@ -55,17 +74,7 @@ def _agree(found: Finding, label: Finding) -> bool:
 
 
 def judged(texts: Iterable[LabelledText], found: Found, threshold: float) -> list[Judged]:
-    return [
-        Judged(
-            text,
-            [
-                Finding(category, cue and Span("", *cue), cause and Span("", *cause), score)
-                for category, cue, cause, score in found[text.sha256]
-                if score > threshold
-            ],
-        )
-        for text in texts
-    ]
+    return [Judged(text, from_rows(found[text.sha256], threshold)) for text in texts]
 
 
 def measures(texts: Sequence[Judged]) -> dict[str, float]:
@@ -73,7 +82,7 @@ def measures(texts: Sequence[Judged]) -> dict[str, float]:
 
     def share_found(felt: bool) -> float:
         chosen = [bool(each.found) for each in texts if bool(each.text.findings) == felt]
-        return sum(chosen) / len(chosen) if chosen else float("nan")
+        return fmean(chosen or [float("nan")])
 
     return {
         "cause F1": total.cause.f1,
@@ -81,20 +90,6 @@ def measures(texts: Sequence[Judged]) -> dict[str, float]:
         "cue F1": total.cue.f1,
         "feelings found": share_found(True),
         "false alarms": share_found(False),
-        "wholly right": sum(each.wholly_right for each in texts) / len(texts),
+        "right": fmean(each.right for each in texts),
+        "wholly right": fmean(each.wholly_right for each in texts),
     }
-
-
-def chosen_threshold(development: Sequence[LabelledText], found: Found) -> float:
-    """The best for cause F1 and for telling texts with a feeling from those without, together.
-
-    Few texts have no feeling, so each threshold is judged with the two on either side of it.
-    """
-
-    def merit(threshold: float) -> float:
-        each = measures(judged(development, found, threshold))
-        return each["cause F1"] + (each["feelings found"] - each["false alarms"]) / 2
-
-    merits = list(map(merit, THRESHOLDS))
-    best = max(range(len(merits)), key=lambda at: fmean(merits[max(at - 2, 0) : at + 3]))
-    return THRESHOLDS[best]

@@ -1,26 +1,28 @@
-"""The records behind the everyday models' figures."""
+"""The records behind the shipped models' figures on everyday text."""
 
-from typing import get_args
-
-from emocause.text.document import LANGUAGES
-from study.everyday.adaptation import Adaptation
-from study.everyday.long_reading import JoinedPassages, LongReading
-from study.everyday.readings import PEOPLES_LABELS, HeldOutReading, PeoplesReading, SystemName
+from emocause.extractor import AUTO
+from emocause.text.document import Language
+from study.everyday.long_reading import LongReading
+from study.everyday.other_languages import ReviewReading
+from study.everyday.readings import BASELINES, PeoplesReading, Reading
+from study.everyday.sources import SOURCES
 from study.everyday.span_runs import ShippedSpanRun
-from study.harness.records import Job
 
-SYSTEMS: tuple[SystemName, ...] = get_args(SystemName)
-LONG_READINGS = [
-    *(LongReading("en", size) for size in (20_000, 200_000)),
-    *(LongReading("zh", size) for size in (10_000, 100_000)),
+MODELS: dict[Language, list[str]] = {"en": [AUTO], "zh": [AUTO]}  # those with weights of their own
+_TRANSLATED = ("en", "ar", "de", "es", "fr", "hi", "id", "ja", "ko", "nl", "pt", "ru", "tr", "zh")
+
+TESTS = [Reading(x, language) for language in MODELS for x in (*MODELS[language], *BASELINES)]
+QUESTIONS = [Reading(AUTO, "en", "question test", asked) for asked in (True, False)]
+WRITTEN_TESTS = [Reading(AUTO, None, "fresh test"), Reading(AUTO, None, "behaviour")]
+ADAPTATIONS = [Reading(AUTO, SOURCES[x].language, adapted_to=x) for x in ("worry", "hotel")]
+PEOPLES = [
+    PeoplesReading(system, source)
+    for source in ("goemotions", "nhs", "ewect-test")
+    for system in (*MODELS[SOURCES[source].language], *BASELINES)
 ]
-ADAPTATIONS = [Adaptation(source, labels) for source in ("worry", "hotel") for labels in (50, 200)]
-
-
-def everyday_jobs() -> list[Job]:
-    jobs: list[Job] = [ShippedSpanRun()]
-    for language in LANGUAGES:
-        jobs += [JoinedPassages(language)]
-        jobs += [HeldOutReading(system, language) for system in SYSTEMS]
-    jobs += [PeoplesReading(system, source) for system in SYSTEMS for source in PEOPLES_LABELS]
-    return [*jobs, *LONG_READINGS]
+REVIEWS = [
+    ReviewReading(AUTO, "M-ABSA", _TRANSLATED),
+    ReviewReading(AUTO, "XABSA", ("en", "es", "fr", "nl", "ru")),
+]
+LONG_READINGS = [LongReading(AUTO, language, size) for language in MODELS for size in (40, 400)]
+EVERYDAY_JOBS = [ShippedSpanRun(), *TESTS, *QUESTIONS, *WRITTEN_TESTS, *PEOPLES, *REVIEWS]

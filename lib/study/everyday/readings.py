@@ -1,74 +1,94 @@
-"""What each system finds in our labelled test texts, and in texts that people labelled."""
+"""What a system finds in our labelled texts, and in texts that people labelled."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from tempfile import TemporaryDirectory
+from typing import Any, ClassVar
 
-from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS, Extractor, decoder_of
+from emocause.extractor import CLAUSE_MODELS, MODEL_FOLDERS, Extractor, decoder_of
 from emocause.nn.saving import WEIGHTS
-from emocause.text.build import build_document
 from emocause.text.document import Finding, Language
-from study.cdmrc.runs import file_hash
+from study.cdmrc.runs import file_hash, use_fast_products
 from study.everyday.clause_sentiment import sentiment_findings
-from study.everyday.labels import label_hashes, labelled_texts
-from study.everyday.outcomes import chosen_threshold, judged, measures, to_rows
+from study.everyday.labels import LabelledText, Use, label_hashes, labelled_texts
+from study.everyday.outcomes import judged, measures, to_rows
 from study.everyday.sources import SOURCES, source_hashes, source_texts
+from study.everyday.span_runs import trained
 from study.harness.records import Job, Outcome
 
-SystemName = Literal["everyday", "clause model", "clause sentiment"]
-PEOPLES_LABELS = ("goemotions", "nhs", "ewect-test")
+# A system is a shipped model's name, or one of these, which stand for one in each language.
+CLAUSE_MODEL, CLAUSE_SENTIMENT = BASELINES = "clause model", "clause sentiment"
+Read = tuple[list[list[Finding]], float, dict[str, str]]  # and the threshold, and weights' hash
 
 
 def weights_hash(model: str) -> dict[str, str]:
-    return {f"models/{model}": file_hash(SHIPPED_MODELS / model / WEIGHTS)}
+    return {f"models/{model}": file_hash(MODEL_FOLDERS[model] / WEIGHTS)}
 
 
 def _read(
-    system: SystemName, language: Language, texts: Sequence[str]
-) -> tuple[list[list[Finding]], float, dict[str, str]]:
-    """All the findings with their scores, the system's threshold, and its weights' hash."""
-    if system == "clause sentiment":
-        tuning = labelled_texts(language, "development")
-        documents = [build_document("", text) for text in (*texts, *(x.words() for x in tuning))]
-        findings = sentiment_findings(language, documents)
-        rows = {x.sha256: to_rows(y) for x, y in zip(tuning, findings[len(texts) :], strict=True)}
-        return findings[: len(texts)], chosen_threshold(tuning, rows), {}
-    model = language if system == "everyday" else CLAUSE_MODELS[language]
-    extractor = Extractor.load(model)
-    results = extractor.extract_many(texts, threshold=0)
+    system: str,
+    language: Language | None,
+    texts: Sequence[str],
+    questions: Sequence[str | None] | None = None,
+    learnt: Sequence[LabelledText] = (),
+) -> Read:
+    """All the findings with their scores, whether or not they pass the threshold."""
+    if language and system == CLAUSE_SENTIMENT:
+        return *sentiment_findings(language, texts), {}
+    model = CLAUSE_MODELS[language] if language and system == CLAUSE_MODEL else system
+    if learnt:
+        use_fast_products()
+        with TemporaryDirectory() as folder:
+            extractor = trained(
+                (x.document() for x in learnt), None, start_from=model, output=folder
+            )
+    else:
+        extractor = Extractor.load(model)
+    results = extractor.extract_many(texts, question=questions, threshold=0)
     return [each.findings for each in results], decoder_of(extractor).threshold, weights_hash(model)
 
 
 @dataclass(frozen=True)
-class HeldOutReading(Job):
-    """The test part and the behaviour test, read as a user's texts are."""
+class Reading(Job):
+    """Of some of our labelled texts, which are read as a user's are."""
 
-    system: SystemName
-    language: Language
+    system: str
+    language: Language | None  # None: the texts of every language
+    use: Use = "test"
+    asked: bool = True  # whether a text that has a question is read with it
+    adapted_to: str | None = None  # a source: `train` on its own labels first, and read only it
+
+    FORMER_VALUES: ClassVar = {"use": "test", "asked": True, "adapted_to": None}
 
     @property
     def name(self) -> str:
-        return f"everyday-test/{self.system.replace(' ', '-')}-{self.language}"
+        parts = self.system, self.adapted_to or self.language, None if self.asked else "unasked"
+        return f"everyday-{self.use}/{'-'.join(filter(None, parts))}".replace(" ", "-")
+
+    def texts(self, use: Use | None = None) -> list[LabelledText]:
+        texts = labelled_texts(self.language, use or self.use)
+        return [each for each in texts if self.adapted_to in (None, each.source)]
 
     def compute(self, folder: Path) -> Outcome:
-        texts = labelled_texts(self.language, "test", "behaviour")
-        findings, threshold, hashes = _read(self.system, self.language, [x.words() for x in texts])
+        texts, learnt = self.texts(), self.texts("adaptation") if self.adapted_to else []
+        words, questions = [x.words() for x in texts], [x.question() for x in texts]
+        findings, threshold, hashes = _read(
+            self.system, self.language, words, questions if self.asked else None, learnt
+        )
         found = {text.sha256: to_rows(each) for text, each in zip(texts, findings, strict=True)}
-        result = {"threshold": threshold, "found": found}
-        return Outcome(result, hashes | label_hashes())
+        return Outcome({"threshold": threshold, "found": found}, hashes | label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        texts = labelled_texts(self.language, "test")
-        return measures(judged(texts, result["found"], result["threshold"]))
+        return measures(judged(self.texts(), result["found"], result["threshold"]))
 
 
 @dataclass(frozen=True)
 class PeoplesReading(Job):
     """Counts of a source's own label beside the categories that a system finds in the text."""
 
-    system: SystemName
+    system: str
     source: str
 
     @property
@@ -76,11 +96,9 @@ class PeoplesReading(Job):
         return f"everyday-people/{self.system.replace(' ', '-')}-{self.source}"
 
     def compute(self, folder: Path) -> Outcome:
-        whole = self.source == "ewect-test"  # its makers' test file
-        texts = source_texts(self.source).values()
-        chosen = [each for each in texts if each.label and (whole or each.part == "test")]
-        language = SOURCES[self.source].language
-        findings, threshold, hashes = _read(self.system, language, [x.text for x in chosen])
+        source, texts = SOURCES[self.source], source_texts(self.source).values()
+        chosen = [x for x in texts if x.label and (source.test_only or x.part == "test")]
+        findings, threshold, hashes = _read(self.system, source.language, [x.text for x in chosen])
         counts = Counter(
             (text.label, ",".join(_categories(found, threshold)))
             for text, found in zip(chosen, findings, strict=True)

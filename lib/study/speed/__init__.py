@@ -1,1 +1,1 @@
-"""How fast the default `Extractor` is, and what its speed costs in accuracy."""
+"""How long a user waits, with a model of either kind."""
