@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -11,71 +11,110 @@
 # %% [markdown]
 # # What is felt here, and why?
 #
-# `emocause` finds the emotions in a Chinese or English text, and what caused them. Its method is
-# CD-MRC (Cheng et al., ACM TOIS 2023), whose task is called emotion-cause pair extraction. It also
-# detects whether an English message gives a reason, with PSAN (Zuo et al., 2020).
-#
-# The paper pairs whole clauses, as the model `en-novels` does here. Change the text and run both
-# cells. For your own texts, use the everyday models `en` and `zh`, which mark the very words.
+# `emocause` finds the feelings in a text, and what caused them. For each feeling it gives a
+# **finding**, which has a **category**, such as anger; a **cue**, the words that show the feeling;
+# and a **cause**, the words that say why. A feeling that is only implied has no cue, and one that
+# is not explained has no cause. Change the texts and run the cells.
 
 # %% tags=["parameters"]
-text = "Mia lost her passport, so she was terrified."
+model = "auto"
+text = "The staff were lovely, but I'm furious because we waited three hours."
+chinese_text = "小林丢了护照，明天的航班也赶不上了，她非常着急。"
 
 # %% tags=["nbval-ignore-output"]
-from emocause import Extractor
+import emocause
 
-Extractor.load("en-novels").extract(text)
+extractor = emocause.Extractor.load(model)
+result = extractor.extract(text)
+result
+
+# %% tags=["nbval-ignore-output"]
+extractor.extract(chinese_text)
 
 # %% [markdown]
-# ## Using it
+# In code, a cue or a cause is a `Span`, which has the words and their place in the text. The
+# **score**, from 0 to 1, says how sure the model is.
+
+# %% tags=["nbval-ignore-output"]
+for finding in result.findings:
+    print(f"{finding.category}, score {finding.score:.2f}")
+    print("  cue:  ", finding.cue)
+    print("  cause:", finding.cause)
+
+# %% [markdown]
+# A finding is kept if its score passes a **threshold**. A low threshold misses fewer feelings, and
+# a high one makes fewer mistakes. `decode` applies another threshold without reading the text
+# again. The texts here are made-up answers to a café's survey.
+
+# %% tags=["nbval-ignore-output"]
+from importlib.resources import files
+
+import pandas as pd
+
+answers = pd.read_csv(files("emocause") / "assets/samples/survey.csv").iloc[:, -1].fillna("")
+results = extractor.extract_many(answers)
+for threshold in (0.05, 0.3, 0.6, 0.9, 0.99):
+    kept = [each.decode(threshold=threshold).findings for each in results]
+    print(f"Above {threshold:.2f}: {sum(map(len, kept))} findings in {sum(map(bool, kept))} texts")
+
+# %% [markdown]
+# ## Try it without code
 #
-# | Notebook | Its question |
-# |---|---|
-# | [00 Demo](00_overview.ipynb) | What does it find in my text? |
-# | [12 Own text](12_how_good.ipynb) | How well does it do on everyday text? |
-# | [14 Top reasons](14_top_reasons.ipynb) | What are the commonest reasons in many texts? |
-# | [13 Own labels](13_your_labels.ipynb) | How do I train it on my own labels? |
-# | [17 Speed](17_speed.ipynb) | How fast is it? |
-# | [10 Your system](10_your_system.ipynb) | How does my own method compare with these? |
+# Run this cell in JupyterLab. Type a text and press **Find feelings**, or upload a spreadsheet of
+# answers. If the model is wrong, click a finding to change or remove it, or select words to make a
+# new one. [The widget's page](../docs/widget.md) lists the keys, and `emocause demo` serves the
+# same widget without a notebook.
+
+# %% tags=["nbval-ignore-output"]
+import emocause
+
+emocause.widget()
+
+# %% [markdown]
+# ## The notebooks
 #
-# ## The paper's path
-#
-# These follow the CD-MRC paper, and assume that you have not read it. Start with 01 to 04. Our
-# scores come from a lighter model than the paper's; notebook 09 has a short run of the paper's own.
+# The method is CD-MRC (Cheng et al., ACM TOIS 2023). That paper pairs whole **clauses**, the pieces
+# of a sentence between punctuation marks: one that expresses an emotion with one that gives its
+# cause. Notebooks 01 to 10 follow it, and assume that you have not read it.
 #
 # | Notebook | Its question | In the paper |
 # |---|---|---|
-# | [01 Data](01_data.ipynb) | What is in the corpora? | Table 1 |
+# | [01 Data](01_data.ipynb) | What do the models learn from? | Table 1 |
 # | [02 Method](02_method.ipynb) | How is a pair found? | Section 3, Figures 2 and 3 |
-# | [03 Training](03_training.ipynb) | How does a reader learn? | Algorithm 1 |
-# | [04 Results](04_results.ipynb) | How good is it? | Tables 2 to 4 |
-# | [05 Ablations](05_ablations.ipynb) | Which parts help? | Tables 5 and 12 |
-# | [05 Templates](05_ablations.ipynb) | Does a query's wording matter? | Table 6 |
-# | [06 Strategies](06_thresholds.ipynb) | How to combine directions? | Table 7, Figures 4 and 5 |
-# | [04 Baselines](04_results.ipynb) | Does it beat other methods? | Tables 2 and 4 |
-# | [07 Analysis](07_errors.ipynb) | Where does it fail? | Tables 8 and 9 |
-# | [07 Cases](07_errors.ipynb) | How does that look in a text? | Tables 10 and 11 |
-# | [08 Audit](08_audit.ipynb) | How much of the headline is protocol? | |
-# | [08 Claims](08_audit.ipynb) | Which of the paper's claims hold? | |
-# | [09 Improved](09_readers.ipynb) | Does better training close the gap? | |
-# | [09 Fine-tuning](09_readers.ipynb) | What does fine-tuning the encoder buy? | Section 4.3 |
+# | [03 Training](03_training.ipynb) | How does a model learn? | Algorithm 1 |
+# | [04 Results](04_results.ipynb) | How good is it, beside other methods? | Tables 2 to 4 |
+# | [05 Ablations](05_ablations.ipynb) | Which parts and wordings help? | Tables 5, 6 and 12 |
+# | [06 Thresholds](06_thresholds.ipynb) | Which pairs should be kept? | Table 7, Figures 4 and 5 |
+# | [07 Errors](07_errors.ipynb) | Where does it go wrong? | Tables 8 to 11 |
+# | [08 Audit](08_audit.ipynb) | Which of the paper's scores and claims hold? | |
+# | [09 Readers](09_readers.ipynb) | What does more training buy? | Section 4.3 |
+# | [10 Your system](10_your_system.ipynb) | How does my own method compare? | |
 #
-# ## PSAN
+# The model above uses the same method, and marks the very words. If you came for your own texts,
+# go on here.
+#
+# | Notebook | Its question |
+# |---|---|
+# | [12 How good it is](12_how_good.ipynb) | How often is it right on everyday text? |
+# | [13 Your labels](13_your_labels.ipynb) | How do I train it on my own labels? |
+# | [14 Top reasons](14_top_reasons.ipynb) | What are the commonest reasons in many texts? |
+#
+# A second method, PSAN (Zuo et al., 2020), tells whether an English message gives a reason at all.
+# The last notebook is about speed.
 #
 # | Notebook | Its question |
 # |---|---|
 # | [15 Explanations](15_explanations.ipynb) | How does it tell whether a message says why? |
 # | [16 PSAN](16_psan.ipynb) | Does it reach its published figures? |
+# | [17 Speed](17_speed.ipynb) | How fast is `emocause`? |
 #
 # ## Words that the notebooks share
 #
 # | Word | Meaning |
 # |---|---|
-# | Clause | A piece of a sentence, cut at punctuation |
 # | Pair | A clause that expresses an emotion, with a clause that gives its cause |
-# | Cue | The words that show an emotion |
-# | Gold | Labelled in the corpus, and so taken to be right |
 # | Corpus | A set of labelled documents |
+# | Gold | Labelled in the corpus, and so taken to be right |
 # | Split | One division of a corpus into a training, a development and a test part |
 # | Development part | The documents on which settings are chosen, so that the test stays fair |
 # | Precision (P) | The share of predicted pairs that are right |
@@ -83,7 +122,7 @@ Extractor.load("en-novels").extract(text)
 # | F1 | One score for both, 2PR / (P + R) |
 # | 95% interval | The values that the measurements do not rule out |
 # | Cross reader | The paper's model: it reads the document anew with each question |
-# | One-pass reader | Our lighter model: it reads the document once |
+# | One-pass reader | Our lighter model, behind most of our scores: it reads the document once |
 #
 # ## Changing a setting
 #
@@ -116,76 +155,3 @@ facts = pd.json_normalize([read_record(path).provenance for path in records])
 machines = facts.rename(columns={"versions.torch": "torch"}).groupby(["hardware", "torch"])
 totals = {"records": ("commit", "size"), "hours": ("wall_seconds", lambda each: each.sum() / 3600)}
 show_table(machines.agg(**totals).reset_index(), decimals=1)
-
-# %% [markdown]
-# # What does it find in my text?
-#
-# For each feeling in a text, the model gives a *finding*. A finding has a category, such as anger;
-# a *cue*, the words that show the feeling; and a *cause*, the words that say why. A feeling that is
-# only implied has no cue, and one that is not explained has no cause.
-#
-# ## Try it
-#
-# Open this notebook in JupyterLab and run this cell. Type a text and press **Find feelings**, or
-# upload a spreadsheet of answers. If the model is wrong, click a finding to change or remove it, or
-# select words to make a new one. [The widget's page](../docs/widget.md) lists the keys, and
-# `emocause demo` serves the same widget without a notebook.
-
-# %% tags=["nbval-ignore-output"]
-import emocause
-
-emocause.widget()
-
-# %% [markdown]
-# ## The same in code
-#
-# The model `auto` reads English with `en` and Chinese with `zh`. A result shows itself with its
-# cues and causes highlighted.
-
-# %% tags=["parameters"]
-model = "auto"
-text = "The staff were lovely, but I'm furious because we waited three hours."
-chinese_text = "小林丢了护照，明天的航班也赶不上了，她非常着急。"
-
-# %% tags=["nbval-ignore-output"]
-import emocause
-
-extractor = emocause.Extractor.load(model)
-result = extractor.extract(text)
-result
-
-# %% tags=["nbval-ignore-output"]
-extractor.extract(chinese_text)
-
-# %% [markdown]
-# A cue or a cause is a `Span`, which has the words and their place in the text. The score, from
-# 0 to 1, says how sure the model is.
-
-# %% tags=["nbval-ignore-output"]
-for finding in result.findings:
-    print(f"{finding.category}, score {finding.score:.2f}")
-    print("  cue:  ", finding.cue)
-    print("  cause:", finding.cause)
-
-# %% [markdown]
-# ## What the threshold does
-#
-# A finding is kept if its score passes the threshold. A low threshold misses fewer feelings, and a
-# high one makes fewer mistakes. `decode` applies another threshold without reading the text again,
-# as the widget's slider does. The texts here are made-up answers to a café's survey.
-
-# %% tags=["nbval-ignore-output"]
-from importlib.resources import files
-
-import pandas as pd
-
-answers = pd.read_csv(files("emocause") / "assets/samples/survey.csv")["text"].fillna("")
-results = extractor.extract_many(answers)
-for threshold in (0.05, 0.3, 0.6, 0.9, 0.99):
-    kept = [each.decode(threshold=threshold).findings for each in results]
-    print(f"Above {threshold:.2f}: {sum(map(len, kept))} findings in {sum(map(bool, kept))} texts")
-
-# %% [markdown]
-# These counts do not say how often the model is right; [notebook 12](12_how_good.ipynb) measures
-# that. [Notebook 14](14_top_reasons.ipynb) finds the commonest reasons in many texts, and
-# [notebook 13](13_your_labels.ipynb) trains a model on corrections such as the widget's.

@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -11,8 +11,9 @@
 # %% [markdown]
 # # What is in the two corpora?
 #
-# A **corpus** here is a set of documents that people have cut into clauses and labelled with
-# **pairs**: a clause that expresses an emotion, and a clause that gives its cause.
+# A **corpus** here is a set of documents that people have cut into **clauses**, the pieces of a
+# sentence between punctuation marks, and labelled with **pairs**: a clause that expresses an
+# emotion, and a clause that gives its cause.
 #
 # The Chinese corpus is city news, labelled by Gui et al. (2016) and arranged in pairs by Xia and
 # Ding (2019). The English one is passages of novels, labelled by Gao et al. (2017) and arranged by
@@ -48,13 +49,14 @@ save_table(table, "cdmrc_table01_statistics")
 # %%
 chinese, english = counted.values()
 repeats = published.TABLE_1["Pairs"]["zh"] - chinese["pairs"]
+length = english["clauses"] / english["documents"]
+published_length = published.TABLE_1["Clauses per document"]["en"]
 assert repeats >= 0
-say(
-    f"The paper has {repeats} more Chinese pairs than we count. The corpus's text-format release",
-    "lists some pairs twice, and here a repeated pair counts once. English documents have",
-    f"{english['clauses'] / english['documents']:.2f} clauses on average, against the published",
-    f"{published.TABLE_1['Clauses per document']['en']}.",
-)
+say(f"""
+The paper has {repeats} more Chinese pairs than we count. The corpus's text-format release lists
+some pairs twice, and here a repeated pair counts once. English documents have {length:.2f} clauses
+on average, against the published {published_length}.
+""")
 
 # %% [markdown]
 # ## Where does the cause stand?
@@ -117,12 +119,14 @@ save_figure(figure, "cdmrc_data_categories")
 # %%
 near = offsets.query("corpus == 'Chinese' and -1 <= value <= 0")["share"].sum()
 same = offsets.query("corpus == 'English' and value == 0")["share"].sum()
-too_long = shares("tokens_per_document").query(f"corpus == 'Chinese' and value > {MAX_WINDOW}")
+long = shares("tokens_per_document").query(f"corpus == 'Chinese' and value > {MAX_WINDOW}")
+too_long = long["share"].sum()
 assert shares("pairs_per_document")["value"].min() == 1
-say(
-    f"Position says much: {near:.0%} of Chinese causes are the emotion clause or the one before",
-    f"it, and {same:.0%} of English pairs are one clause with itself. Every document has a pair,",
-    "so these corpora cannot show whether a model knows when to say nothing;",
-    f"[notebook 12](12_how_good.ipynb) measures that. {too_long['share'].sum():.2%} of Chinese",
-    f"documents exceed the encoder's {MAX_WINDOW} tokens, and are read in overlapping parts.",
-)
+say(f"""
+Position says much: {near:.0%} of Chinese causes are the emotion clause or the one before it, and
+{same:.0%} of English pairs are one clause with itself. Only {too_long:.2%} of Chinese documents
+exceed the encoder's {MAX_WINDOW} tokens, and those are read in overlapping parts.
+
+Every document has a pair, so these corpora cannot show whether a model knows when to say nothing.
+[Notebook 12](12_how_good.ipynb) measures that.
+""")

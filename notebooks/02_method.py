@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -11,13 +11,13 @@
 # %% [markdown]
 # # How does CD-MRC find a pair?
 #
-# CD-MRC treats the task as a reading test; MRC stands for machine reading comprehension. First it
-# asks the document: *which clauses hold an emotion?* Then, for each answer: *which clauses caused
-# this one?* These are the two **turns**. It also asks the other way round, causes first, and
-# combines the two **directions**, E→C and C→E.
+# CD-MRC treats the task as a reading test; its name stands for consistent dual machine reading
+# comprehension. First it asks the document: *which clauses hold an emotion?* Then, for each answer:
+# *which clauses caused this one?* These are the two **turns**. It also asks the other way round,
+# and combines the two **directions**: emotions first (E→C) and causes first (C→E).
 #
 # We build each step from its equation in a few lines of torch, and check that the library computes
-# the same. The weights are those of `en-novels`, our model trained on the English benchmark.
+# the same. The weights are those of `en-novels`, our model trained on the English corpus.
 # Section and equation numbers are those of Cheng et al. (2023).
 #
 # Put in any short English text, with one pair that you take to be right. Clauses count from 0.
@@ -45,7 +45,7 @@ from emocause.method.queries import Kind, Query, query_text, training_instances
 from emocause.text.build import build_document
 from emocause.text.document import Document, Label
 from study.cdmrc.configurations import small_cross
-from study.harness.output import save_figure, say, show_table
+from study.harness.output import save_figure, show_table
 from study.harness.plot_style import new_figure
 
 torch.set_grad_enabled(False)
@@ -82,7 +82,8 @@ show_table(queries)
 # $$a^i_j = \frac{\exp(w^\top h^i_j)}{\sum_p \exp(w^\top h^i_p)} \qquad h_i = \sum_j a^i_j\, h^i_j$$
 #
 # Our model does this twice, with two vectors $w$, and sets the results side by side. The picture
-# shows the mean of the two weights. The marks between clauses reach the model as commas.
+# shows the mean of the two weights, and a long clause takes several lines. The marks between
+# clauses reach the model as commas.
 
 # %%
 encoded, pool = encode(reader, [clauses]), reader.clauses.pool
@@ -98,11 +99,16 @@ for i in range(n):
 assert_close(torch.stack(pooled), pool(tokens, encoded.owners, n), atol=1e-4, rtol=1e-4)
 
 # %%
-words = pd.DataFrame([word.strip() for word, _ in each] for each in reader.attention(clauses))
+cells = [
+    {"clause": i, "line": j // 7, "place": j % 7, "word": word.strip(), "weight": weights[i][j]}
+    for i, clause in enumerate(reader.attention(clauses))
+    for j, (word, _) in enumerate(clause)
+]
+grid = pd.DataFrame(cells).pivot(index=["clause", "line"], columns="place").droplevel("line")
 SHADES = {"cmap": "Blues", "vmin": 0, "linewidths": 1}
-figure, axes = new_figure(height=0.5 * n + 0.7)
-sns.heatmap(pd.DataFrame(weights), annot=words.fillna(""), fmt="", ax=axes, **SHADES)
-axes.set(title="Each token's weight within its clause", ylabel="Clause", xticks=[])
+figure, axes = new_figure(height=0.4 * len(grid) + 0.9)
+sns.heatmap(grid["weight"], annot=grid["word"], fmt="", ax=axes, **SHADES)
+axes.set(title="Each token's weight within its clause", xlabel="", ylabel="Clause", xticks=[])
 axes.tick_params(labelrotation=0)
 axes.grid(False)
 save_figure(figure, "cdmrc_figure3_attention")
@@ -133,10 +139,14 @@ assert_close(p[:, 1], answer.logits[0].sigmoid())
 
 # %% [markdown]
 # The cross reader runs the encoder once for every query, and trains, or **fine-tunes**, all of it.
-# That is slow. Our trained models use a **one-pass reader**, which is not the paper's model. Its
-# encoder is **frozen**, meaning never trained, and reads the document once. The query meets the
-# clauses only in the BiLSTM, and the classifier has a hidden layer. The queries, losses and
-# strategies are the paper's; [the results page](../docs/results.md) lists the smaller differences.
+# That is slow. `en-novels` is a **one-pass reader**, which is not the paper's model: its encoder
+# reads the document once, the query meets the clauses only in the BiLSTM, and the classifier has a
+# hidden layer. The queries, losses and strategies are the paper's, and
+# [the results page](../docs/results.md#the-two-readers) lists the smaller differences.
+#
+# In `en-novels` the encoder is **frozen**: it keeps its pretrained weights, and only the layers on
+# top learn. That is a choice, and no part of the method. [Notebook 09](09_readers.ipynb) fine-tunes
+# a one-pass reader's encoder, and the model for [everyday text](12_how_good.ipynb) adapts its own.
 #
 # Here the trained reader answers both first turns, and both second turns for every target. To
 # follow a direction, take the darkest row of its first turn and read along that row in its second.
@@ -257,15 +267,17 @@ save_figure(figure, "cdmrc_figure2_strategies")
 # from a dictionary. We leave it off; [notebook 08](08_audit.ipynb) says why.
 #
 # ## What it finds in the text
+#
+# These are the pairs that each strategy keeps, to compare with the one that you gave.
 
 # %%
 chosen = strategies(p_emotion[:, None], p_cause_of_emotion, p_cause, p_emotion_of_cause.T)
 found = {name: [tuple(pair) for pair in kept.nonzero().tolist()] for name, kept in chosen.items()}
-say(
-    f"You gave the pair {(emotion_clause, cause_clause)}, written (emotion, cause).\n",
-    *(f"\n- {name}: {', '.join(map(str, pairs)) or 'no pair'}" for name, pairs in found.items()),
-    "\n\n`Extractor.extract` does all of this in one call:",
-)
+rows = [(name, ", ".join(map(str, pairs)) or "none") for name, pairs in found.items()]
+show_table(pd.DataFrame(rows, columns=["strategy", "pairs, as (emotion, cause)"]))
+
+# %% [markdown]
+# `Extractor.extract` does all of this in one call.
 
 # %% tags=["nbval-ignore-output"]
 extractor.extract(text)

@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -19,6 +19,9 @@
 # 1 when the predicted pairs are exactly the labelled ones.
 #
 # ## Train one yourself
+#
+# A **benchmark** is a corpus with a fixed list of **splits**, each of which divides it into those
+# three parts. `zh10` and `zh20` divide the Chinese corpus, and `en10` the English one.
 #
 # Change a value below and run the notebook. From a shell, that is
 # `./run_all.sh --only 03 --set alpha=0.4 --set template=phrase`.
@@ -56,12 +59,13 @@ from study.cdmrc import configurations
 from study.cdmrc.ablations import BY_STYLE
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.reports.frames import by_epoch
-from study.cdmrc.reports.one_split import part_of
+from study.cdmrc.reports.systems import of_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, load_run
 from study.cdmrc.scored import score
 from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import new_figure
 from study.harness.records import load_record
+from study.harness.verdicts import in_words
 from study.plan import CROSS_ON_SAMPLES, FINE_TUNED
 
 for value, allowed in ((benchmark, [SAMPLES, *BENCHMARKS]), (template, BY_STYLE)):
@@ -104,7 +108,9 @@ runs = {f"Yours: α = {alpha}, {template}": train(yours)}
 # %% [markdown]
 # For comparison we add the usual settings, if you changed them, or the recorded run of this split.
 # On the samples we also add the paper's **cross reader** with the same small encoder. It takes
-# minutes, so it comes from a record. Its loss is per query, and the others' is per document.
+# minutes, so it comes from a **record**, the stored outcome of an earlier run. Its loss is per
+# query, and the others' is per document. In the table, **precision** (P) is the share of predicted
+# pairs that are right, and **recall** (R) the share of labelled pairs that are found.
 
 # %%
 if benchmark != SAMPLES:
@@ -146,14 +152,15 @@ show_table(pd.DataFrame(rows, columns=["run", "test pairs", "P", "R", "F1"]), de
 # on one core, with the same rates and queries. A batch is eight queries for the cross reader, as in
 # the paper, and eight documents for the one-pass reader. Neither was tuned, and neither is told
 # which words marked an emotion in training, as our other one-pass readers are.
-# This is one run of each, so the 95% intervals in brackets cover the luck of the test documents,
-# and not that of the random seed.
+#
+# The brackets hold a **95% interval**, the values that the measurement does not rule out. This is
+# one run of each, so it covers the luck of the test documents, and not that of the random seed.
 
 # %%
 TRAINING, PREDICTING = "CPU seconds of training", "CPU ms to predict a document"
 rows, by_reader = [], []
 for job in FINE_TUNED:
-    run, reader = load_run(job), part_of(job)
+    run, reader = load_run(job), of_runs([job])
     test, seconds = run.predictions["test"], load_record(job).result["prediction_cpu_seconds"]
     by_reader.append(reader)
     rows.append(
@@ -169,15 +176,15 @@ shown = ["reader", "P", "R", "F1", TRAINING, PREDICTING, "hardware"]
 save_table(readers, "cdmrc_readers", view=with_intervals(readers)[shown])
 
 # %%
-(cross, one_pass), lead = rows, by_reader[0].over(by_reader[1])
-say(
-    f"In test F1, the cross reader minus the one-pass reader is {lead}: {lead.direction}. It takes",
-    f"{cross[TRAINING] / one_pass[TRAINING]:.1f} times as long to train and",
-    f"{cross[PREDICTING] / one_pass[PREDICTING]:.1f} times as long to predict, when it asks a",
-    "second turn about every clause whose probability is above 0.02.",
-    "The two ran on different processors, so these ratios are rough."
-    * (cross["hardware"] != one_pass["hardware"]),
-)
+cross, one_pass = rows
+effect = in_words(by_reader[0].over(by_reader[1]))
+training, predicting = (cross[cost] / one_pass[cost] for cost in (TRAINING, PREDICTING))
+processors = "the same kind" if cross["hardware"] == one_pass["hardware"] else "different kinds"
+say(f"""
+Against the one-pass reader, the cross reader shows {effect} in test F1. On {processors} of
+processor, it takes {training:.1f} times as long to train. It takes {predicting:.1f} times as long
+to predict, when it asks a second turn about every clause whose probability is above 0.02.
+""")
 
 # %% [markdown]
 # ## The recorded runs on the benchmarks
@@ -208,10 +215,10 @@ save_table(cost, "cdmrc_training_cost")
 # ## What the numbers say
 
 # %%
-lowest = chosen["development_f1"].min()
-say(
-    f"Of {len(chosen)} recorded runs, the weakest has a development F1 of {lowest:.3f}, so",
-    "none failed to learn." if lowest > 0.4 else "**at least one failed to learn**.",
-    f"The slowest took {cost['most seconds'].max()} seconds, and the largest used",
-    f"{cost['most MB'].max() / 1000:.1f} GB of memory.",
-)
+lowest, failed = chosen["development_f1"].min(), (chosen["development_f1"] < 0.4).sum() or "none"
+seconds, gigabytes = cost["most seconds"].max(), cost["most MB"].max() / 1000
+say(f"""
+The weakest of the {len(chosen)} recorded runs has a development F1 of {lowest:.3f}, and {failed} of
+them failed to learn, by which we mean an F1 under 0.4. The slowest took {seconds} seconds, and the
+largest used {gigabytes:.1f} GB of memory.
+""")

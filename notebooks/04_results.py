@@ -3,27 +3,27 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
 
 # %% [markdown]
-# # How well does it do, beside the published figures?
+# # How well does it do, beside the paper and other methods?
 #
 # A **benchmark** is a corpus with a fixed list of splits, and each **split** divides the documents
 # into a training, a development and a test part. We train one model on each split, choose its epoch
-# on the development part, and score the test part.
+# on the development part, and score the test part. We set those scores first beside the published
+# ones, and then beside other methods that we train in the same way.
 #
 # **Precision** (P) is the share of predicted pairs that are correct, **recall** (R) is the share of
-# labelled pairs that are found, and **F1** is their harmonic mean. A pair is correct only if both
-# its clauses are. Emotion and cause scores count the clauses of the predicted pairs.
+# labelled pairs that are found, and **F1** is 2PR / (P + R). A pair is correct only if both its
+# clauses are. Emotion and cause scores count the clauses of the predicted pairs.
 #
-# **Our committed scores are those of the one-pass reader on a frozen encoder, and the published
-# CD-MRC is the fine-tuned cross reader** ([notebook 02](02_method.ipynb) explains both). The
-# paper's own model has only [one shortened run](09_readers.ipynb) here. After
-# `./run_all.sh --retrain --profile paper` has trained it in full, set `profile` to `"paper"` to
-# draw those records in place of ours.
+# **Our means over splits are those of the one-pass reader on a frozen encoder, and the published
+# CD-MRC is the fine-tuned cross reader.** [Notebook 02](02_method.ipynb) explains both. Our run of
+# the cross reader has a section of its own. After `./run_all.sh --retrain --profile paper` has
+# trained it on every split, set `profile` to `"paper"` to draw Tables 2 to 4 from those records.
 
 # %% tags=["parameters"]
 profile = "laptop"
@@ -45,16 +45,20 @@ import pandas as pd
 import seaborn as sns
 
 from study.cdmrc import published
+from study.cdmrc.baselines.neural_runs import CHOSEN, trials
 from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.corpus_statistics import CorpusStatistics
+from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports.frames import by_epoch
-from study.cdmrc.reports.systems import by_split, headline
+from study.cdmrc.reports.systems import by_split, headline, of_runs
+from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods
 from study.cdmrc.scored import category_accuracy
-from study.harness.output import save_figure, save_table, say
-from study.harness.plot_style import BLUE, ORANGE, new_figure
-from study.harness.records import COMMITTED_RUNS, load_record
+from study.harness.output import save_figure, save_table, say, with_intervals
+from study.harness.plot_style import BLUE, ORANGE, draw_changes, new_figure
+from study.harness.records import load_record
 from study.harness.uncertainty import interval
+from study.harness.verdicts import gap, in_words
 
 READER = "Cross reader" if profile == "paper" else "One-pass reader"
 MEAN, FILTERED = "mean of directions", "harmonic, NTUSD filter"
@@ -117,7 +121,10 @@ beside_the_paper("zh20", "cdmrc_table03_chinese_twenty_splits")
 beside_the_paper("en10", "cdmrc_table04_english")
 
 # %% [markdown]
-# ## How much do splits differ?
+# ## How far are we from the paper?
+#
+# Splits differ, so a mean comes with its **95% interval**: the values that the splits do not rule
+# out.
 
 # %%
 short = {MEAN: "mean", FILTERED: "with\nNTUSD", ALWAYS: "always\nbest"}
@@ -132,6 +139,42 @@ for axes, (name, rows) in zip(panels, scores.groupby("benchmark", sort=False), s
 figure.legend([line], ["Published cross reader"], loc="outside lower center")
 figure.suptitle(f"{READER}: each split (dots), and the mean with its 95% interval")
 save_figure(figure, "cdmrc_table02-04_spread")
+
+# %%
+decoding = "harmonic" if profile == "paper" else MEAN
+f1 = {name: systems[name, decoding].f1.value for name in BENCHMARKS}
+distance = {name: gap(f1[name], published.cdmrc_f1(name)) for name in BENCHMARKS}
+filtering = in_words(systems["zh10", FILTERED].over(systems["zh10", "harmonic"]))
+chinese = load_record(CorpusStatistics("zh")).result
+passing = chinese["emotion_clauses_in_word_list"] / chinese["emotion_clauses"]
+say(f"""
+Decoded by *{decoding}*, the {READER.lower()} scores {f1["zh10"]:.3f} on the ten Chinese folds,
+which is {distance["zh10"]} the published figure. On the twenty Chinese splits it scores
+{f1["zh20"]:.3f}, which is {distance["zh20"]} the paper, and in English {f1["en10"]:.3f}, which is
+{distance["en10"]} it.
+
+The paper's Chinese figures include a gain from its own filter. On the ten folds the NTUSD filter
+brings {filtering}. NTUSD has a word in {passing:.1%} of the labelled emotion clauses, and the
+filter loses the rest. [Notebook 08](08_audit.ipynb) looks into the paper's filter.
+""")
+
+# %% [markdown]
+# ## The paper's own model
+#
+# We have trained the cross reader on one split. An interval then comes from a **bootstrap**: we
+# draw the test documents at random, with replacement, 2,000 times, and see how far F1 moves. That
+# leaves out the luck of the random seed.
+
+# %%
+job = paper_model()
+cross, one_pass = of_runs([job]), headline(job.benchmark).on(job.split)
+say(f"""
+Trained for {job.schedule}, the cross reader scores {cross.f1.value:.3f} (95% interval
+{cross.f1.low:.3f} to {cross.f1.high:.3f}) on split {job.split} of the Chinese 8:1:1 benchmark,
+where the one-pass reader scores {one_pass.f1.value:.3f}. That is {in_words(cross.over(one_pass))},
+and does not show what the paper's full training reaches. [Notebook 09](09_readers.ipynb) has the
+two readers' learning curves and costs.
+""")
 
 # %% [markdown]
 # ## Categories
@@ -150,40 +193,14 @@ table = accuracy.groupby("benchmark", sort=False)["accuracy"].agg(["mean", "std"
 save_table(table.set_axis(["category accuracy", "SD"], axis=1).reset_index(), "cdmrc_categories")
 
 # %% [markdown]
-# ## What the numbers say
-
-# %%
-decoding = "harmonic" if profile == "paper" else MEAN
-lines = [f"{READER}, decoded by *{decoding}*:\n"]
-for name, benchmark in BENCHMARKS.items():
-    ours, theirs = systems[name, decoding].scores["pair F1"], published.cdmrc_f1(name)
-    lines.append(
-        f"\n- {benchmark.title}: {ours.mean():.4f} (from {ours.min():.3f} to {ours.max():.3f}), "
-        f"{abs(ours.mean() - theirs):.4f} {'above' if ours.mean() > theirs else 'below'} "
-        f"the published {theirs:.4f}."
-    )
-say(*lines)
-
-# %%
-chinese = load_record(CorpusStatistics("zh"), COMMITTED_RUNS).result
-plain, filtered = (systems["zh10", row].f1.value for row in ("harmonic", FILTERED))
-say(
-    f"The NTUSD filter {'raises' if filtered > plain else 'lowers'} ten-fold F1 from {plain:.4f}",
-    f"to {filtered:.4f}, where the paper reports a gain from its own filter. NTUSD has a word in",
-    f"{chinese['emotion_clauses_in_word_list'] / chinese['emotion_clauses']:.1%} of the labelled",
-    "emotion clauses, and the filter loses the rest. [Notebook 08](08_audit.ipynb) looks into the",
-    "paper's filter, and [notebook 09](09_readers.ipynb) trains the one-pass reader better.",
-)
-
-# %% [markdown]
-# # Does CD-MRC beat other methods on equal terms?
+# ## Other methods, on equal terms
 #
 # A **baseline** is an earlier or simpler method that a new one should beat. The published baselines
-# differ from CD-MRC in their encoder, filter and protocol as well as in their method. Here only the
-# method differs: the neural ones start from the same clause vectors as our one-pass reader, and
-# share its trainer. **All of these are our re-implementations**, and say nothing final about the
-# originals. [The results page](../docs/results.md) lists where they depart from their papers. In
-# our rows, "CD-MRC" is the one-pass reader of [notebook 02](02_method.ipynb).
+# above differ from CD-MRC in their encoder, filter and rules of testing as well as in their method.
+# Here only the method differs: the neural ones start from the same clause vectors as our one-pass
+# reader, which the tables below call CD-MRC, and share its trainer. **All of these are our
+# re-implementations**, and say nothing final about the originals.
+# [The results page](../docs/results.md#baselines) lists where they depart from their papers.
 #
 # | Method | How it finds a pair |
 # |---|---|
@@ -193,28 +210,11 @@ say(
 # | ISML | Three rounds of finding emotions and causes; then pairs within 3 clauses |
 # | Distance tagger | Tags each clause with the distance to its emotion, like the Refinement model |
 #
-# ## Giving the baselines a fair chance
-#
-# Each neural baseline was trained on split 1 in three ways: as CD-MRC is, at twice the learning
-# rate, and for more epochs. It keeps the way that is best on the development part. CD-MRC keeps its
-# four epochs, so most baselines train for longer than it does.
+# To give them a fair chance, each neural baseline was trained on split 1 in three ways: as CD-MRC
+# is, at twice the learning rate, and for more epochs. It keeps the way that is best on the
+# development part. CD-MRC keeps its four epochs, so most baselines train for longer than it does.
 
 # %%
-import pandas as pd
-import seaborn as sns
-
-from study.cdmrc import published
-from study.cdmrc.baselines.neural_runs import CHOSEN, trials
-from study.cdmrc.configurations import ALWAYS_BEST
-from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.reports.frames import summary
-from study.cdmrc.reports.systems import by_split
-from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods
-from study.harness.output import save_figure, save_table, say, with_intervals
-from study.harness.plot_style import BLUE, GREY, ORANGE, new_figure
-from study.harness.records import load_record
-from study.harness.uncertainty import interval
-
 tuning = pd.DataFrame(
     {
         "benchmark": BENCHMARKS[benchmark].title,
@@ -232,73 +232,61 @@ save_table(tuning, "cdmrc_baselines_tuning", view=tuning.query("chosen == 'yes'"
 
 # %% [markdown]
 # On each split, every method then takes the threshold that is best on the development part. So does
-# CD-MRC, whose figure therefore differs a little from that in [notebook 04](04_results.ipynb).
+# CD-MRC, whose figure therefore differs a little from the one above.
 #
-# ## Chinese, ten folds
+# Some splits are harder than others for every method, so we subtract CD-MRC's F1 on the same split.
+# That is the `change`, and the brackets hold 95% intervals. A change is **clear** if its interval
+# leaves out zero. The published RankCP always gives the best pair, so a column shows that too.
 #
-# `change` is a method's F1 minus CD-MRC's on the same split; [notebook 05](05_ablations.ipynb)
-# explains the 95% intervals in brackets. "Always the best pair" gives every document its likeliest
-# pair, as the published RankCP does, which relies on every document having one.
+# ### Chinese, ten folds
 
 # %%
-scores = {benchmark: by_split(methods(benchmark), "method") for benchmark in CHOSEN}
-for rows in scores.values():
-    rows["change"] = rows["pair F1"] - rows.groupby("split")["pair F1"].transform("last")
-
-
-def published_f1(benchmark: str) -> pd.Series:
-    theirs = published.scores(benchmark)["pair F1"]
-    return theirs.rename({name: ours for ours, name in PUBLISHED_AS.items()})
+METHOD, compared = "method (our re-implementation)", {}
 
 
 def compare(benchmark: str, name: str) -> object:
-    means = scores[benchmark].groupby("method", sort=False)[["emotion F1", "cause F1"]].mean()
-    table = means.join(summary(scores[benchmark], "method").set_index("method"))
+    rivals = methods(benchmark)
+    table = pd.DataFrame(
+        {METHOD: method, **each.scores[["emotion F1", "cause F1"]].mean()} | each.row(rivals[OURS])
+        for method, each in rivals.items()
+    ).set_index(METHOD)
     side = (table["change"] > 0).map({True: "above", False: "below"})
     certainty = (table["p"] < 0.05).map({True: ", clearly", False: ", within noise"})
     table["against CD-MRC"] = (side + certainty).drop(OURS)
-    always = [each.using(ALWAYS_BEST).f1.value for each in methods(benchmark).values()]
-    table["F1, always the best pair"], table["published F1"] = always, published_f1(benchmark)
+    always = [each.using(ALWAYS_BEST).f1.value for each in rivals.values()]
+    theirs = published.scores(benchmark)["pair F1"].rename({b: a for a, b in PUBLISHED_AS.items()})
+    table["F1, always the best pair"], table["published F1"] = always, theirs
     source = f"{published.SOURCE}, Table {published.TABLE_OF[benchmark]}"
     table["published in"] = table["published F1"].notna().map({True: source})
     assert table["F1"].between(0.2, 1).all()
 
-    table = table.rename_axis("method (our re-implementation)").reset_index()
-    hidden = ["emotion F1", "cause F1", "p", "published in"]
-    return save_table(table, name, view=with_intervals(table[::-1]).drop(columns=hidden))
+    compared[benchmark] = table
+    view = with_intervals(table[::-1]).drop(columns=["emotion F1", "cause F1", "p", "published in"])
+    return save_table(table.reset_index(), name, view=view.reset_index())
 
 
 compare("zh10", "cdmrc_table02_baselines")
 
 # %% [markdown]
-# ## English, ten splits
+# ### English, ten splits
 
 # %%
 compare("en10", "cdmrc_table04_baselines")
 
 # %%
 figure, panels = new_figure(2, sharex=True, sharey=True)
-for axes, (benchmark, rows) in zip(panels, scores.items(), strict=True):
-    neural = rows[rows["method"].isin(BASELINES.values())]
-    look = {"color": BLUE, "linestyle": "none", "label": "ours, 95% interval", "legend": False}
-    sns.pointplot(neural, x="change", y="method", errorbar=interval, ax=axes, **look)
-    theirs = published_f1(benchmark).reindex(BASELINES.values()) - published.cdmrc_f1(benchmark)
-    axes.plot(theirs, theirs.index, "s", color=ORANGE, label="published")
-    axes.axvline(0, color=GREY, linewidth=1)
-    axes.set(title=BENCHMARKS[benchmark].title, xlabel="Pair F1 minus CD-MRC's", ylabel="")
+for axes, (benchmark, table) in zip(panels, compared.items(), strict=True):
+    theirs = table["published F1"] - published.cdmrc_f1(benchmark)
+    draw_changes(axes, table.loc[list(BASELINES.values())].reset_index(), METHOD, theirs)
+    axes.set(title=BENCHMARKS[benchmark].title, xlabel="Pair F1 minus CD-MRC's")
 figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 save_figure(figure, "cdmrc_baselines")
 
-# %% [markdown]
-# ## What the numbers say
-
 # %%
-lines = []
-for benchmark, rows in scores.items():
-    changes = rows.groupby("method")["change"].mean().drop(OURS)
-    strongest, above = changes.idxmax(), changes.index[changes > 0]
-    lead = methods(benchmark)[OURS].over(methods(benchmark)[strongest])
-    standing = f"**above CD-MRC on average: {', '.join(above)}.**"
-    lines += [f"\n- {BENCHMARKS[benchmark].title}:", standing if len(above) else "CD-MRC is first."]
-    lines += [f"CD-MRC minus the strongest baseline, {strongest}, is {lead}: {lead.direction}."]
-say(*lines)
+strongest = {name: table["change"].idxmax() for name, table in compared.items()}
+lead = {name: methods(name)[OURS].over(methods(name)[rival]) for name, rival in strongest.items()}
+say(f"""
+In Chinese the strongest baseline is *{strongest["zh10"]}*, and against it CD-MRC shows
+{in_words(lead["zh10"])}. In English it is *{strongest["en10"]}*, against which CD-MRC shows
+{in_words(lead["en10"])}.
+""")

@@ -3,13 +3,13 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
 
 # %% [markdown]
-# # How should the two directions be combined?
+# # Which pairs should be kept?
 #
 # CD-MRC looks for pairs in two directions: emotions first (E→C) and causes first (C→E). Each takes
 # two turns, and **proposes** a pair when both turns give it a probability above 0.5. A **strategy**
@@ -22,21 +22,21 @@
 # | harmonic | both do, or one does and its second turn passes β (0.9) |
 # | complementary | E→C does, or C→E does and its second turn passes γ (0.8) |
 # | e-c, c-e | that one direction does |
-# | mean (ours) | its **score** passes a threshold |
+# | mean (ours) | its **score** passes a **threshold**, a number that we choose |
 #
 # A pair's score is the product of a direction's two probabilities, averaged over the directions.
 # A strategy needs no training, so all of these decode the same recorded predictions on the ten
 # Chinese folds, with no emotion filter. The paper chooses an epoch for each strategy and threshold;
 # we keep one, chosen on development data. Nothing is chosen from the curves below.
 #
-# The committed records are of our one-pass reader. After `./run_all.sh --retrain --profile paper`,
-# set `profile` to `"paper"` to draw those of the paper's cross reader.
+# The curves are of our one-pass reader, and the last section is on the paper's cross reader. After
+# `./run_all.sh --retrain --profile paper`, set `profile` to `"paper"` to draw them all from it.
 
 # %% tags=["parameters"]
 profile = "laptop"
 
 # %% [markdown]
-# ## Table 7
+# ## Table 7: the strategies
 #
 # `change` is the difference in F1 from harmonic on the same fold.
 # [Notebook 05](05_ablations.ipynb) explains the 95% intervals in brackets.
@@ -46,30 +46,45 @@ import pandas as pd
 import seaborn as sns
 from scipy import stats
 
-from emocause.cdmrc.pair_model import FLOOR
-from emocause.method.decoding import PAPER_THRESHOLDS
+from emocause.method.decoding import FLOOR, PAPER_THRESHOLDS
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.corpora import BENCHMARKS
+from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports import frames
-from study.cdmrc.reports.systems import by_split, headline, of
+from study.cdmrc.reports.systems import headline, of, of_runs
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, GREEN, GREY, ORANGE, new_figure
 from study.harness.uncertainty import interval
+from study.harness.verdicts import in_words
 
 STRATEGIES = ["harmonic", "complementary", "intersection", "union", "e-c", "c-e", "mean"]
 READER = "cross reader" if profile == "paper" else "one-pass reader"
 model = headline("zh10", profile)
-decoded = {strategy: model.adjusted(strategy) for strategy in STRATEGIES}
-scores = by_split(decoded, "strategy")
-scores["change"] = scores["pair F1"] - scores.groupby("split")["pair F1"].transform("first")
 
-table = frames.beside_published(frames.summary(scores, "strategy"), "strategy", 7)
-view = with_intervals(table)[["strategy", "P", "R", "F1", "change", "p", "published F1"]]
-save_table(table, "cdmrc_table07_strategies", view=view)
+
+def by_strategy(system: object, name: str) -> tuple[pd.DataFrame, object]:
+    """The table by strategy, and the table as it is shown."""
+    decoded = {strategy: system.adjusted(strategy) for strategy in STRATEGIES}
+    rows = [{"strategy": key} | each.row(decoded["harmonic"]) for key, each in decoded.items()]
+    table = frames.beside_published(pd.DataFrame(rows), "strategy", 7).dropna(axis=1, how="all")
+    view = with_intervals(table).drop(columns=["published P", "published R", "published in"])
+    return table.set_index("strategy"), save_table(table, name, view=view)
+
+
+table, shown = by_strategy(model, "cdmrc_table07_strategies")
+shown
+
+# %%
+ours, theirs = table["F1"].drop("mean").idxmax(), table["published F1"].idxmax()
+by_mean = in_words(model.adjusted("mean").over(model.adjusted("harmonic")))
+say(f"""
+Of the paper's strategies, *{ours}* is best here, and *{theirs}* in the paper. Our mean rule in
+place of harmonic brings {by_mean}.
+""")
 
 # %% [markdown]
-# ## Figure 4: β and γ
+# ## Figure 4: the thresholds β and γ
 #
 # At 0.5 both strategies are the union. At 1, harmonic is the intersection and complementary is E→C
 # alone. That gives three published points on each curve, which include the paper's filter.
@@ -78,8 +93,8 @@ save_table(table, "cdmrc_table07_strategies", view=view)
 # that all agree at the usual setting. A band is then the 95% interval of the change from there.
 
 # %%
-assert model.adjusted("harmonic", 0.5).f1 == decoded["union"].f1
-assert model.adjusted("complementary", 1.0).f1 == decoded["e-c"].f1
+assert model.adjusted("harmonic", 0.5).f1 == model.adjusted("union").f1
+assert model.adjusted("complementary", 1.0).f1 == model.adjusted("e-c").f1
 
 
 def sweep(systems: dict, setting: str, usual: float) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -119,10 +134,11 @@ save_table(thresholds, "cdmrc_figure4_thresholds")
 save_figure(figure, "cdmrc_figure4_thresholds")
 
 # %% [markdown]
-# ## Figure 5: α
+# ## Figure 5: α, a setting of the training
 #
 # With probability α, training also asks a second-turn query about a wrong clause, whose answer is
-# "none". That changes the model, so each α has ten runs of its own. All are decoded by harmonic.
+# "none". That is a **pseudo query**. It changes the model, so each α has ten runs of its own. All
+# are decoded by harmonic, and scored on their emotion clauses, their cause clauses and their pairs.
 
 # %%
 by_alpha = {alpha: of(each, profile).adjusted("harmonic") for alpha, each in BY_ALPHA.items()}
@@ -137,6 +153,15 @@ axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 figure.suptitle(f"The share of pseudo queries: {READER}, ten Chinese folds")
 save_table(alphas, "cdmrc_figure5_alpha")
 save_figure(figure, "cdmrc_figure5_alpha")
+
+# %%
+peaks = pd.concat([thresholds, alphas]).sort_values("pair F1").groupby("setting")["value"].last()
+beta, gamma, alpha = peaks[["β", "γ", "α"]]
+differing = (alphas["p"] < 0.05).sum() or "none"
+say(f"""
+F1 peaks at β = {beta}, γ = {gamma} and α = {alpha}, where the paper chooses 0.9, 0.8 and 0.1. Of
+the other {len(alphas) - 1} values of α, {differing} can be told from 0.1.
+""")
 
 # %% [markdown]
 # ## Precision against recall
@@ -187,61 +212,94 @@ for axes, (title, rows) in zip(panels, bins.groupby("benchmark", sort=False), st
     axes.legend()
 save_figure(figure, "cdmrc_calibration")
 
+# %%
+bins["gap"] = (bins["mean score"] - bins["share correct"]).abs() * bins["candidates"]
+totals = bins.groupby("benchmark", sort=False)[["gap", "candidates"]].sum()
+in_chinese, in_english = totals["gap"] / totals["candidates"]
+say(f"""
+On average, a pair's bin lies {in_chinese:.3f} from the diagonal in Chinese, and {in_english:.3f} in
+English.
+""")
+
 # %% [markdown]
 # ## Try it
 #
-# Run this cell in JupyterLab, and its controls decode the recorded predictions again. The threshold
-# is β for harmonic, γ for complementary and the score to pass for mean. The others have none.
+# Run this cell in JupyterLab. It draws a strategy's scores at every threshold, and the slider moves
+# along the curves. The threshold is β for harmonic, γ for complementary and the score to pass for
+# mean, and each starts at its usual value. The other strategies have none, so their lines are flat.
 
 # %% tags=["nbval-ignore-output"]
+from functools import cache
+
 import ipywidgets as ui
-import seaborn as sns
+import pandas as pd
 
 from emocause.method.decoding import OFFERED_STRATEGIES
 from study.cdmrc.ablations import BY_ALPHA
-from study.cdmrc.reports.systems import by_split, of
+from study.cdmrc.reports.systems import of
 from study.harness.output import png
-from study.harness.plot_style import new_figure
+from study.harness.plot_style import GREY, new_figure
+
+strategy = ui.Dropdown(description="Strategy", options=OFFERED_STRATEGIES)
+trained_with = ui.Dropdown(description="α", options=list(BY_ALPHA), value=0.1)
+slider = ui.FloatSlider(description="Threshold", max=1, step=0.05, continuous_update=False)
+picture = ui.Image(layout={"max_width": "900px"})
 
 
-def by_fold(strategy: str = "mean", threshold: float = 0.4, alpha: float = 0.1) -> None:
+def system_of(strategy: str, alpha: float) -> object:
     chosen = globals().get("profile", "laptop")  # this cell may be run without the others
-    systems = {"the paper's setting": of(BY_ALPHA[0.1], chosen).adjusted("harmonic")}
-    systems["yours"] = of(BY_ALPHA[alpha], chosen).adjusted(strategy, threshold)
-    figure, axes = new_figure()
-    sns.barplot(by_split(systems), x="split", y="pair F1", hue="system", ax=axes)
-    means = systems["yours"].scores.mean().filter(like="pair")
-    axes.set(title="Yours: " + ", ".join(f"{k} {v:.4f}" for k, v in means.items()), ylim=(0, 1.1))
-    axes.legend(ncols=2, loc="upper center")
+    return of(BY_ALPHA[alpha], chosen).adjusted(strategy)
+
+
+@cache
+def curves_of(strategy: str, alpha: float) -> pd.DataFrame:
+    system = system_of(strategy, alpha)
+    varies = system.decoders[0].has_threshold
+    at = {n / 20: system.adjusted(strategy, n / 20) if varies else system for n in range(21)}
+    return pd.DataFrame({value: each.row() for value, each in at.items()}).T[["P", "R", "F1"]]
+
+
+def redraw(_change: object = None) -> None:
+    curves = curves_of(strategy.value, trained_with.value)
+    here = curves.iloc[round(slider.value * 20)]
+    figure, axes = new_figure(height=3.6)
+    curves.plot(style=["--", ":", "-"], ax=axes, xlabel="Threshold", ylabel="Test score of pairs")
+    if not slider.disabled:
+        axes.axvline(here.name, color=GREY, linewidth=1)
+        axes.plot([here.name] * 3, here, "o", color="black")
+    axes.set_title(f"{strategy.value}: P {here.P:.3f}, R {here.R:.3f}, F1 {here.F1:.3f}")
     picture.value = png(figure)
 
 
-picture = ui.Image(layout={"max_width": "900px"})
-by_fold()
-slider = ui.FloatSlider(0.4, max=1, step=0.01, continuous_update=False)
-options = {"strategy": list(OFFERED_STRATEGIES), "threshold": slider, "alpha": list(BY_ALPHA)}
-controls = ui.interactive(by_fold, **options)
-ui.VBox([controls, picture])
+def start_strategy(_change: object = None) -> None:
+    usual = system_of(strategy.value, trained_with.value).decoders[0]
+    slider.disabled, slider.value = not usual.has_threshold, usual.threshold
+    redraw()
+
+
+start_strategy()
+strategy.observe(start_strategy, "value")
+for control in (slider, trained_with):
+    control.observe(redraw, "value")
+ui.VBox([strategy, trained_with, slider, picture])
 
 # %% [markdown]
-# ## What the numbers say
+# ## On the paper's own model
+#
+# This is Table 7 for our one run of the cross reader. Its intervals come from drawing one split's
+# test documents again at random, and the published figures are still those of the ten folds. No
+# threshold was chosen for its mean rule, so that is 0.5.
 
 # %%
-in_both = table.dropna(subset="published F1").set_index("strategy")
-best = thresholds.sort_values("pair F1").groupby("setting")["value"].last()
-lead = decoded["mean"].over(decoded["harmonic"])
-say(
-    f"Of the paper's strategies, {in_both['F1'].idxmax()} is best here, and",
-    f"{in_both['published F1'].idxmax()} in the paper. Our mean rule minus harmonic is {lead}:",
-    f"{lead.direction}. F1 peaks at β = {best['β']} and γ = {best['γ']}, where the paper has 0.9",
-    f"and 0.8. It peaks at α = {alphas['value'][alphas['pair F1'].idxmax()]}, and",
-    f"{(alphas['p'] < 0.05).sum()} of the other {len(alphas) - 1} values differ clearly from 0.1.",
-)
+job = paper_model()
+table, shown = by_strategy(of_runs([job]), "cdmrc_table07_cross_reader")
+shown
 
 # %%
-bins["gap"] = (bins["mean score"] - bins["share correct"]).abs() * bins["candidates"]
-totals = bins.groupby("benchmark")[["gap", "candidates"]].sum()
-say(
-    "A bin's mean score is this far from its share of correct pairs, weighting bins by size:\n",
-    *(f"\n- {title}: {gap / count:.3f}." for title, gap, count in totals.itertuples()),
-)
+best = table["F1"].idxmax()
+better = (table["change low"] > 0).sum() or "none"
+worse = (table["change high"] < 0).sum() or "none"
+say(f"""
+Trained for {job.schedule}, the cross reader does best with *{best}*. Against harmonic, {better} of
+the strategies can be called clearly better, and {worse} clearly worse.
+""")

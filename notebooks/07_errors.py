@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -12,60 +12,74 @@
 # # Where does it go wrong?
 #
 # One F1 hides which pairs are hard. Here we divide the test documents and their pairs into groups,
-# and score each group. A **gold** pair is one that the corpus labels.
+# score each group, and then read single documents on which the models differ. A **gold** pair is
+# one that the corpus labels.
 #
-# The sections from "By distance" on follow one recorded configuration. `"one-pass"` is our CD-MRC;
-# try a baseline, such as `"rankcp"` or `"isml"`.
+# The sections on distance, category and kinds of error follow one recorded `configuration`.
+# `"one-pass"` is our CD-MRC; try one of the methods of [notebook 04](04_results.ipynb), such as
+# `"rankcp"` or `"isml"`. The single documents are read by the models of one `split`.
 
 # %% tags=["parameters"]
 configuration = "one-pass"
+split = 1
 
 # %% [markdown]
 # ## Table 8: one pair, or several
 #
-# These are the Chinese test folds, divided by a document's number of gold pairs. The methods are
-# those of [notebook 04](04_results.ipynb), `change` is from CD-MRC on the same documents, and the
-# brackets hold 95% intervals.
+# These are the Chinese test folds, divided by a document's number of gold pairs. `change` is from
+# CD-MRC on the same documents, and the brackets hold 95% intervals.
 
 # %%
 from collections import Counter
 
 import pandas as pd
 import seaborn as sns
+from IPython.display import HTML
 from matplotlib.ticker import PercentFormatter
 
+from emocause.method.metrics import Score
 from study.cdmrc import published
 from study.cdmrc.baselines.neural_runs import baseline_runs
 from study.cdmrc.corpora import BENCHMARKS
+from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.profiles import benchmark_runs
-from study.cdmrc.reports import frames, variants
+from study.cdmrc.reports import cases, frames, variants
 from study.cdmrc.reports.catalogue import recorded_system
 from study.cdmrc.reports.error_kinds import ERROR_KINDS, errors
-from study.cdmrc.reports.systems import by_split, headline, loaded
-from study.harness.output import save_figure, save_table, say, with_intervals
+from study.cdmrc.reports.systems import PAPER_RULE, headline, loaded, of_runs
+from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import new_figure
+from study.harness.uncertainty import pooled_rates
 
 COUNT, METHOD = "pairs in the document", "method (our re-implementation)"
 methods = variants.methods("zh10")
 groups = {"one": lambda d: len(d.gold_kinds) == 1, "several": lambda d: len(d.gold_kinds) > 1}
-systems = {(g, name): each.only(groups[g]) for g in groups for name, each in methods.items()}
-scores = by_split(systems, COUNT, METHOD)
-scores["change"] = scores["pair F1"] - scores.groupby([COUNT, "split"])["pair F1"].transform("last")
+rows = []
+for group, belongs in groups.items():
+    within = {name: each.only(belongs) for name, each in methods.items()}
+    rows += [{COUNT: group, METHOD: name} | within[name].row(within["CD-MRC"]) for name in within]
 
-by_count = frames.summary(scores, COUNT, METHOD)
+by_count = pd.DataFrame(rows)
 by_count["key"] = by_count[COUNT] + ": " + by_count[METHOD].replace(variants.PUBLISHED_AS)
 by_count = frames.beside_published(by_count, "key", 8).drop(columns="key")
 view = with_intervals(by_count[::-1].sort_values(COUNT, kind="stable"))
 shown = [COUNT, METHOD, "P", "R", "F1", "change", "published F1"]
 save_table(by_count, "cdmrc_table08_pair_count", view=view[shown])
 
+# %%
+one, several = by_count[by_count[METHOD] == "CD-MRC"].itertuples()
+say(f"""
+CD-MRC scores {one.F1:.3f} on documents with one pair. On those with several it scores
+{several.F1:.3f}, with a precision of {several.P:.3f} and a recall of {several.R:.3f}.
+""")
+
 # %% [markdown]
 # ## Table 9: size
 #
 # A model's size is its number of trained weights, or **parameters**, outside the encoder. Ours
 # include the layers that make clause vectors from a frozen encoder, which a fine-tuned one does not
-# need. Thresholds are chosen as in notebook 04. The paper's cross reader can be counted without
-# training it, and has no score.
+# need. Thresholds are chosen on each development part. The paper's cross reader can be counted
+# without training it, and has no mean score of ours.
 
 
 # %%
@@ -98,17 +112,18 @@ models = {BENCHMARKS[name].title: recorded_system(configuration, name) for name 
 rows = []
 for title, model in models.items():
     for document, predicted in model.decoded():
-        rows += [(title, document.id, *kind, 0, 0, 1) for kind in document.gold_kinds]
+        rows += [(title, document.id, *kind, Score(0, 0, 1)) for kind in document.gold_kinds]
         for pair in predicted:
             kind = pair.cause - pair.emotion, pair.gold_category or pair.category
-            rows.append((title, document.id, *kind, int(pair.correct), 1, 0))
-columns = ["benchmark", "document", "distance", "category", "correct", "predicted", "gold"]
+            rows.append((title, document.id, *kind, Score(int(pair.correct), 1, 0)))
+columns = ["benchmark", "document", "distance", "category", "count"]
 pairs = pd.DataFrame(rows, columns=columns).fillna({"category": "none"})
 
 
 def scored_by(groups: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(
-        {"benchmark": title, "group": group, "gold pairs": each["gold"].sum()} | frames.pooled(each)
+        {"benchmark": title, "group": group, "gold pairs": sum(each["count"], Score()).gold}
+        | pooled_rates(each["document"], each["count"])
         for (title, group), each in pairs.groupby(["benchmark", groups])
     )
 
@@ -131,6 +146,14 @@ names = ["-3 or further", "-2", "-1", "0", "+1", "+2", "+3 or further"]
 by_distance["group"] = [names[distance + 3] for distance in by_distance["group"]]
 save_table(by_distance, "cdmrc_analysis_distance")
 save_figure(draw(by_distance, "By cause clause minus emotion clause"), "cdmrc_analysis_distance")
+
+# %%
+chinese, english = (rows.set_index("group")["F1"] for _, rows in by_distance.groupby("benchmark"))
+say(f"""
+In Chinese, F1 runs from {chinese.max():.2f} at a distance of {chinese.idxmax()} down to
+{chinese.min():.2f} at {chinese.idxmin()}. In English it runs from {english.max():.2f} at
+{english.idxmax()} down to {english.min():.2f} at {english.idxmin()}.
+""")
 
 # %% [markdown]
 # ## By category
@@ -166,83 +189,17 @@ axes.set(title="Kinds of error", xlabel="Share of all errors, and their number",
 axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 save_figure(figure, "cdmrc_analysis_errors")
 
-# %% [markdown]
-# ## What the numbers say
-
 # %%
-one, several = by_count[by_count[METHOD] == variants.OURS].to_dict("records")
-say(
-    f"CD-MRC scores {one['F1']:.3f} on documents with one pair and {several['F1']:.3f} on those",
-    f"with several, where its precision is {several['P']:.3f} and its recall {several['R']:.3f}.",
-)
-
-# %%
-lines = []
-for title, rows in kinds.groupby("benchmark"):
-    commonest = rows.loc[rows["share"].idxmax()]
-    f1 = by_distance[by_distance["benchmark"] == title].set_index("group")["F1"]
-    lines.append(
-        f"\n- {title}: F1 runs from {f1.max():.2f} at a distance of {f1.idxmax()} down to "
-        f"{f1.min():.2f} at {f1.idxmin()}. The commonest error, at {commonest['share']:.0%}, is "
-        f"*{commonest['kind']}*."
-    )
-say(*lines)
+chinese, english = (rows.set_index("kind")["share"] for _, rows in kinds.groupby("benchmark"))
+say(f"""
+The commonest error in Chinese is "{chinese.idxmax()}", with {chinese.max():.0%} of all. In English
+it is "{english.idxmax()}", with {english.max():.0%}.
+""")
 
 # %% [markdown]
-# # What do the differences look like in a document?
-#
-# The corpora may not be shown here, so the cases are our own sample documents. They are
-# model-labelled, and no model here was trained on them. Each model is the one that was trained on
-# this split of its benchmark:
-
-# %% tags=["parameters"]
-split = 1
-
-# %% [markdown]
-# **A fixed rule picks the cases**, so that we cannot pick flattering ones. Where CD-MRC is right,
-# on one pair and on several, we take the sample that the fewest other models get right. Where it is
-# wrong, we take the sample that the most others get right, and one that none does. Ties go to the
-# first sample. Cases only illustrate; the evidence is in notebooks [05](05_ablations.ipynb) and
-# [04](04_results.ipynb).
-#
-# A pair is written (emotion clause, cause clause), and clauses are counted from 0.
-#
-# ## Table 10: against our re-implemented baselines
-
-# %%
-from study.cdmrc.reports import cases, variants
-from study.cdmrc.reports.systems import PAPER_RULE
-from study.harness.output import save_table, say
-
-english = cases.sample_cases(variants.methods("en10"), "en", split)
-save_table(cases.cases_table(cases.choose(english)), "cdmrc_table10_cases_english")
-cases.show(cases.choose(english))
-
-# %%
-chinese = cases.sample_cases(variants.methods("zh10"), "zh", split)
-save_table(cases.cases_table(cases.choose(chinese)), "cdmrc_table10_cases_chinese")
-cases.show(cases.choose(chinese))
-
-# %% [markdown]
-# ## Table 11: against CD-MRC without one of its parts
-#
-# These are the three ablations that the paper shows, decoded by its rule.
-
-# %%
-parts = ("second turn", "C→E direction", "consistent loss")
-systems = variants.removals(PAPER_RULE)
-shown = {name: systems[name] for name in [*(f"Without the {part}" for part in parts), "CD-MRC"]}
-ablated = cases.sample_cases(shown, "zh", split)
-assert any(case and not case.right for case in cases.choose(ablated).values())
-save_table(cases.cases_table(cases.choose(ablated)), "cdmrc_table11_cases_ablations")
-cases.show(cases.choose(ablated))
-
-# %% [markdown]
-# ## The real test documents, by kind of error
-#
-# Run this cell in JupyterLab to browse them. It downloads the corpus when you press the button.
-# What it shows is not saved with the notebook, unless you turn on "Save Widget State"; do not
-# commit a notebook that was saved so.
+# To read the test documents behind each bar of `"one-pass"`, run this cell in JupyterLab. It
+# downloads the corpus when you press the button. What it shows is not saved with the notebook,
+# unless you turn on "Save Widget State"; do not commit a notebook that was saved so.
 
 # %% tags=["nbval-ignore-output"]
 from study.cdmrc.reports.error_browser import ErrorBrowser
@@ -250,12 +207,63 @@ from study.cdmrc.reports.error_browser import ErrorBrowser
 ErrorBrowser().view
 
 # %% [markdown]
-# ## What the numbers say
+# ## Table 10: single cases, against other methods
+#
+# The corpora may not be shown here, so the cases are our own sample documents. They are
+# model-labelled, and no model here was trained on them. Each clause has its number in brackets, and
+# a pair is written (emotion clause, cause clause). A model is **right** on a document if it gives
+# exactly the labelled pairs.
+#
+# **A fixed rule picks the cases**, so that we cannot pick flattering ones. Where CD-MRC is right,
+# on one pair and on several, we take the sample that the fewest other models get right. Where it is
+# wrong, we take the sample that the most others get right, and one that none does. Ties go to the
+# first sample, and a kind of case that no sample has is left out.
 
 # %%
-lines = []
-for title, every in (("English", english), ("Chinese", chinese), ("Chinese ablations", ablated)):
-    right = {name: sum(each.found[name] == each.gold for each in every) for name in every[0].found}
-    counts = "; ".join(f"{name}: {count}" for name, count in right.items())
-    lines.append(f"\n- {title}, samples wholly right out of {len(every)}. {counts}.")
-say(*lines)
+read = {}
+
+
+def of_split(systems: dict) -> dict:
+    return {name: each.on(split) for name, each in systems.items()}
+
+
+def show_cases(systems: dict, language: str, name: str) -> HTML:
+    read[name] = cases.sample_cases(systems, language)
+    chosen = cases.choose(read[name], "CD-MRC")
+    save_table(cases.cases_table(chosen), f"cdmrc_{name}")
+    return HTML("".join(case.html(reason) for reason, case in chosen.items()))
+
+
+show_cases(of_split(variants.methods("en10")), "en", "table10_cases_english")
+
+# %% [markdown]
+# In Chinese, our run of the paper's cross reader reads the samples too. It has one split only,
+# whatever `split` is.
+
+# %%
+cross = {"Cross reader": of_runs([paper_model()])}
+show_cases(of_split(methods) | cross, "zh", "table10_cases_chinese")
+
+# %% [markdown]
+# ## Table 11: single cases, against CD-MRC without one of its parts
+#
+# These are the three ablations of [notebook 05](05_ablations.ipynb) that the paper shows, decoded
+# by its rule.
+
+# %%
+parts = ("second turn", "C→E direction", "consistent loss")
+removed = variants.removals(PAPER_RULE)
+ablated = {name: removed[name] for name in [*(f"Without the {part}" for part in parts), "CD-MRC"]}
+show_cases(of_split(ablated), "zh", "table11_cases_ablations")
+
+# %% [markdown]
+# Chosen cases only illustrate. This is the share of all the samples on which each model is right,
+# and the evidence for a method or a part is in notebooks 04 and 05.
+
+# %%
+titles = ["English", "Chinese", "Chinese, by the paper's rule"]
+right = {
+    title: pd.DataFrame({name: name in each.right for name in each.found} for each in every).mean()
+    for title, every in zip(titles, read.values(), strict=True)
+}
+show_table(pd.concat(right, axis=1).reset_index(names="model"), decimals=2)

@@ -3,23 +3,22 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
 
 # %% [markdown]
-# # How much of the published headline is protocol?
+# # Which of the paper's scores and claims hold?
 #
 # A score depends on a model, and also on the **protocol**: the rules for training, choosing and
 # testing it. A **leak** is a point at which the test documents' labels, called **gold** labels,
 # reach the model or a choice about it. A leak raises the score, and cannot help on new text.
 #
-# This notebook reports what the paper's released files show, and what each feature of its protocol
-# does to our one-pass reader on the ten Chinese folds. It says nothing of how the files came about,
-# or of anyone's intent. **Rows marked as leaks are not results of ours.** The effects on the
-# paper's fine-tuned cross reader may be larger or smaller; [notebook 09](09_readers.ipynb) puts
-# the filters to one shortened run of it.
+# We first look at what the paper's released files show, and at what each feature of its protocol
+# and its corpora does to our one-pass reader. Then we give a verdict on each of the paper's claims.
+# None of this says how the files came about, or anything of anyone's intent. **Rows marked as leaks
+# are not results of ours.**
 #
 # ## The emotion filter
 #
@@ -33,10 +32,10 @@
 # - **The released flags** are what the paper's code uses for this step: `sentimental_clauses.pkl`,
 #   a file that lists for each document the clauses that pass.
 #
-# All three filter the same predictions, of a model whose epoch was chosen on development data. Like
-# the paper's model it has no **keyword features**, which are inputs that mark those keywords.
-# `change` is from no filter, with its 95% interval; [notebook 05](05_ablations.ipynb) explains
-# that, and the two rules of decoding.
+# All three filter the same predictions on the ten Chinese folds, of a model whose epoch was chosen
+# on development data. Like the paper's model it has no **keyword features**, which are inputs that
+# mark those keywords. `change` is from no filter, with its 95% interval;
+# [notebook 05](05_ablations.ipynb) explains that, and the two rules of decoding.
 
 # %%
 from collections import Counter
@@ -46,18 +45,21 @@ import pandas as pd
 import seaborn as sns
 
 from emocause.method.metrics import Score
-from study.cdmrc import published
+from study.cdmrc import fine_tuning, published
+from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.audit import runs
 from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
 from study.cdmrc.baselines.rules import RuleRuns
 from study.cdmrc.corpora import ALL_BENCHMARKS, BENCHMARKS, REBALANCED
 from study.cdmrc.profiles import benchmark_runs
-from study.cdmrc.reports.frames import audited, by_document, pooled
-from study.cdmrc.reports.systems import OUR_RULE, PAPER_RULE, headline, of_rule, of_runs
-from study.harness.output import save_figure, save_table, say, with_intervals
+from study.cdmrc.reports import variants
+from study.cdmrc.reports.frames import audited
+from study.cdmrc.reports.systems import OUR_RULE, PAPER_RULE, headline, of, of_rule, of_runs
+from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import GREY, new_figure
 from study.harness.records import load_record
-from study.harness.uncertainty import Estimate, over_splits
+from study.harness.uncertainty import Estimate, over_splits, pooled_rates
+from study.harness.verdicts import FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE, gap, in_words, verdict
 
 
 def change(after: pd.DataFrame, before: pd.DataFrame) -> Estimate:
@@ -85,6 +87,38 @@ for rule in (PAPER_RULE, OUR_RULE):
         )
 filters = pd.DataFrame(rows)
 save_table(filters, "audit_filters", view=with_intervals(filters).drop(columns=["emotion F1", "p"]))
+
+# %% [markdown]
+# A reader whose encoder is fine-tuned might need a filter more, or less. These are the three
+# readers of [notebook 09](09_readers.ipynb), each on one split of the Chinese 8:1:1 benchmark and
+# decoded by the paper's rule. Their intervals come from drawing its test documents again at random.
+
+# %%
+job = fine_tuning.paper_model()
+under = variants.under_filters(job)
+filtered = {
+    "Cross, fine-tuned": under,
+    "One-pass, fine-tuned": variants.under_filters(fine_tuning.ONE_PASS_FINE_TUNED[0]),
+    "One-pass, frozen": variants.under_filters(fine_tuning.FROZEN_FILTERED),
+}
+by_reader = pd.DataFrame(
+    {"reader": reader, "filter": title} | systems[name].row(systems["none"])
+    for reader, systems in filtered.items()
+    for name, title in FILTERS.items()
+).drop(columns="p")
+save_table(by_reader, "audit_filters_by_reader", 3, view=with_intervals(by_reader))
+
+# %%
+table5 = published.variants(5)
+by_filter = table5["F1"]["CD-MRC"] - table5["F1"]["Without the emotion filter"]
+effect = {name: in_words(effects[PAPER_RULE, name]) for name in FILTERS}
+on_cross = {name: in_words(under[name].over(under["none"])) for name in FILTERS}
+say(f"""
+The paper credits its filter with a gain of {by_filter:.3f}. On the ten folds the released flags
+bring {effect["flags"]}. NTUSD brings {effect["ntusd"]}, and the training part's keywords bring
+{effect["keywords"]}. On the cross reader, trained for {job.schedule}, the flags bring
+{on_cross["flags"]}, and NTUSD brings {on_cross["ntusd"]}.
+""")
 
 # %% [markdown]
 # ### Could a dictionary have made the flags?
@@ -130,6 +164,16 @@ evidence = {
 }
 flags = pd.DataFrame.from_dict(evidence, orient="index", columns=["count", "out of"])
 save_table(flags.reset_index(names="in the released files"), "audit_flags")
+
+# %%
+flagged, emotions = counts["emotions_flagged"], counts["emotions"]
+a_dictionary = "no dictionary can" if conflicts else "a dictionary may"
+say(f"""
+The flags pass {counts["flagged"] / counts["clauses"]:.0%} of all clauses, and {flagged:,} of the
+{emotions:,} gold emotion clauses. There are {len(conflicts)} texts that occur both flagged and
+unflagged, and in {following} of them every flag equals the gold label. So {a_dictionary} have made
+the flags from the text alone.
+""")
 
 # %% [markdown]
 # ## Choosing the epoch
@@ -196,6 +240,20 @@ axes.set_title("From our protocol to the paper's, on the one-pass reader")
 axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 save_figure(figure, "audit_steps")
 
+# %%
+ours, *_, as_theirs = steps["pair F1"]
+step = steps.set_index("step")["change"]
+by_epoch, by_flags = step["Epoch chosen on the test fold"], step["The released flags"]
+say(f"""
+The same reader scores {ours:.3f} under our protocol and {as_theirs:.3f} under the paper's, which is
+{gap(as_theirs, theirs["CD-MRC"])} the published figure. Choosing the epoch on the test fold adds
+{by_epoch:.3f}, and the flags add {by_flags:.3f}.
+
+The flags' gain differs from that in the first table because they filter other models. There the
+models were trained and chosen cleanly. Here they also learnt from the development part, and had
+their epoch chosen on the test fold.
+""")
+
 # %% [markdown]
 # ## Position bias
 #
@@ -244,6 +302,22 @@ for benchmark, trained in readers.items():
 position = pd.DataFrame(rows)
 save_table(position, "audit_position_bias", view=with_intervals(position))
 
+# %%
+ordinary, even = (rows.set_index("model") for _, rows in position.groupby("benchmark", sort=False))
+near, near_after = ordinary[NEAR].iloc[0], even[NEAR].iloc[0]
+no_text, usual, matched = ordinary["F1"][[POSITION_ONLY, ONE_PASS, MATCHED]]
+rebalanced, twins = even["F1"][ONE_PASS], load_record(RebalancedCounts()).result
+say(f"""
+In the Chinese corpus {near:.0%} of causes are their emotion clause or the one before it, and after
+rebalancing {near_after:.0%} are. Position alone scores {no_text:.3f}. Our reader scores
+{usual:.3f} on the ordinary folds, {matched:.3f} when it trains on as few documents as a rebalanced
+fold has, and {rebalanced:.3f} on the rebalanced folds.
+
+Not all of that last gap need be position. Of the {twins["same_text"]} rebalanced documents whose
+text equals one of the Chinese corpus, {twins["fewer_pairs"]} have lost a pair, and finding it
+counts as an error.
+""")
+
 # %% [markdown]
 # ## English overlap
 #
@@ -253,9 +327,15 @@ save_table(position, "audit_position_bias", view=with_intervals(position))
 # a gap between them is not the effect of overlap alone.
 
 # %%
-documents, found = by_document(headline("en10")), load_record(EnglishOverlap()).result["splits"]
-places = zip(documents["split"], documents["document"], strict=True)
-documents[["shared", "seen"]] = pd.DataFrame(found[split - 1][id] for split, id in places)
+english, found = headline("en10"), load_record(EnglishOverlap()).result["splits"]
+documents = pd.DataFrame(
+    [
+        (id, pairs, *overlaps[id])
+        for split, overlaps in enumerate(found, 1)
+        for id, pairs in english.on(split).counts
+    ],
+    columns=["id", "pairs", "shared", "seen"],
+)
 groups = {
     "All": "shared >= 0",
     "No clause shared": "shared == 0",
@@ -265,76 +345,33 @@ groups = {
     "Of those, emotion clause not labelled there": "shared >= 0.5 and not seen",
 }
 overlap = pd.DataFrame(
-    {"test documents": name, "count": len(rows), "share": len(rows) / len(documents)} | pooled(rows)
+    {"test documents": name, "count": len(rows), "share": len(rows) / len(documents)}
+    | pooled_rates(rows["id"], rows["pairs"])
     for name, rows in zip(groups, map(documents.query, groups.values()), strict=True)
 )
 save_table(overlap, "audit_english_overlap", view=with_intervals(overlap))
 
-# %% [markdown]
-# ## What the numbers say
-
-# %%
-conclusion = "no dictionary made them" if conflicts else "a dictionary may have made them"
-say(
-    f"**The flags** mark {counts['flagged']:,} of {counts['clauses']:,} clauses, among them",
-    f"{counts['emotions_flagged']:,} of the {counts['emotions']:,} gold emotion clauses.",
-    f"{len(conflicts)} texts occur both flagged and unflagged, and in {following} of them every",
-    f"flag equals the gold label, so {conclusion} from the text alone. They change F1 by",
-    f"{effects[PAPER_RULE, 'flags']}. NTUSD changes it by {effects[PAPER_RULE, 'ntusd']}, and the",
-    f"training part's keywords by {effects[PAPER_RULE, 'keywords']}. The paper credits its filter",
-    f"with {theirs['CD-MRC'] - unfiltered:+.4f}.",
-)
-
-# %%
-f1, step = steps["pair F1"], steps.set_index("step")["change"]
-say(
-    f"**The protocol.** The same reader scores {f1.iloc[0]:.4f} under ours and {f1.iloc[-1]:.4f}",
-    f"under the paper's, where the published figure is {theirs['CD-MRC']:.4f}. Choosing the epoch",
-    f"on the test fold brings {step['Epoch chosen on the test fold']:+.4f}, and the flags",
-    f"{step['The released flags']:+.4f}.\n\n**Why two figures for the flags?** They filter",
-    f"different models. The {effects[PAPER_RULE, 'flags'].value:+.4f} of the first table is on",
-    f"models that were trained and chosen cleanly. The {step['The released flags']:+.4f} is the",
-    "last step, on models that also learnt from the development part and had their epoch chosen",
-    "on the test fold.",
-)
-
-# %%
-ordinary, even = (rows.set_index("model") for _, rows in position.groupby("benchmark", sort=False))
-twins = load_record(RebalancedCounts()).result
-say(
-    f"**Position.** {ordinary[NEAR].iloc[0]:.0%} of causes are their emotion clause or the one",
-    f"before it, and {even[NEAR].iloc[0]:.0%} after rebalancing. Position alone scores",
-    f"{ordinary['F1'][POSITION_ONLY]:.3f}. Our reader scores {ordinary['F1'][ONE_PASS]:.3f},",
-    f"{ordinary['F1'][MATCHED]:.3f} with equally few documents, and {even['F1'][ONE_PASS]:.3f} on",
-    "the rebalanced folds. Not all of that last gap need be position: of the",
-    f"{twins['same_text']} rebalanced documents whose text equals one of the Chinese corpus,",
-    f"{twins['fewer_pairs']} have lost a pair, and finding it counts as an error.",
-)
-
 # %%
 everything, apart, _, shared, labelled, unlabelled = overlap["F1"]
-say(
-    f"**English overlap.** {overlap['share'][3]:.0%} of test documents share half their clauses or",
-    f"more with a training document, and score {shared:.3f}. Those that share none score",
-    f"{apart:.3f}, which is {'above' if apart > everything else 'below'} the {everything:.3f} of",
-    "all together, so overlap",
-    "does not inflate our score." if apart > everything else "may inflate our score.",
-    f"Overlapping documents score {labelled:.3f} where training labels their emotion clause too,",
-    f"and {unlabelled:.3f} where it does not.",
-)
+inflates = "does not inflate" if apart > everything else "may inflate"
+say(f"""
+The {overlap["share"][3]:.0%} of test documents that share half their clauses or more with a
+training document score {shared:.3f}. Among them, those whose emotion clause is labelled in training
+too score {labelled:.3f}, and the others {unlabelled:.3f}. Documents that share nothing score
+{apart:.3f}, which is {gap(apart, everything)} all documents together, so overlap {inflates} our
+score.
+""")
 
 # %% [markdown]
-# # Which of the paper's claims hold?
+# ## A verdict on each claim
 #
 # We test each claim on our own runs. **A one-pass reader on a frozen encoder cannot refute a claim
-# about the paper's fine-tuned cross reader.** So where it gives the verdict, "does not hold"
-# means that a claim does not carry over to what we tested. The verdicts on the released files and
-# on the model's size bear on the paper directly. The last section judges the cross reader
-# itself, on one shortened run.
+# about the paper's fine-tuned cross reader.** So where it gives the verdict, "does not hold" means
+# that a claim does not carry over to what we tested. The verdicts on the released files and on the
+# model's size bear on the paper directly, and the last table judges the cross reader itself.
 #
 # Most claims are a gain in pair F1, on the ten Chinese folds unless they say otherwise. We measure
-# the same gain split by split, with the 95% interval of [notebook 05](05_ablations.ipynb), and the
-# verdict follows from that interval:
+# the same gain split by split, and the verdict follows from its 95% interval:
 #
 # | Verdict | When |
 # |---|---|
@@ -344,28 +381,11 @@ say(
 # | not testable here | Our runs cannot bear on the claim |
 
 # %%
-import pandas as pd
-
-from study.cdmrc import published
-from study.cdmrc.ablations import BY_ALPHA
-from study.cdmrc.audit.counts import FlagCounts
-from study.cdmrc.audit.runs import NO_KEYWORD_RUNS
-from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import paper_model
-from study.cdmrc.reports import variants
-from study.cdmrc.reports.frames import audited
-from study.cdmrc.reports.one_split import part_of, under_filters
-from study.cdmrc.reports.systems import PAPER_RULE, headline, of
-from study.harness.output import save_table, say, show_table
-from study.harness.records import load_record
-from study.harness.uncertainty import Estimate, over_splits
-from study.harness.verdicts import FAILS, HOLDS, INCONCLUSIVE, UNTESTABLE, verdict
-
 COLUMNS = ["claim", f"published ({published.SOURCE})", "ours", "verdict", "because", "tested on"]
-ONE_PASS = "frozen one-pass reader"
+FROZEN = "frozen one-pass reader"
 
 
-def gain(claim: str, where: str, theirs: float | None, ours: Estimate, on: str = ONE_PASS) -> list:
+def gain(claim: str, where: str, theirs: float | None, ours: Estimate, on: str = FROZEN) -> list:
     stated = where if theirs is None else f"{theirs:+.4f} ({where})"
     return [claim, stated, str(ours), *verdict(ours, theirs), on]
 
@@ -379,7 +399,7 @@ def reaches(benchmark: str) -> list[str]:
 
 def untrained(benchmark: str) -> list[str]:
     ours = f"{headline(benchmark).f1.value:.4f}, from another reader"
-    return [*reaches(benchmark), ours, UNTESTABLE, "it was not trained on these splits", ONE_PASS]
+    return [*reaches(benchmark), ours, UNTESTABLE, "it was not trained on these splits", FROZEN]
 
 
 def shown(rows: list) -> object:
@@ -387,7 +407,7 @@ def shown(rows: list) -> object:
 
 
 # %% [markdown]
-# ## It beats other methods
+# ### It beats other methods
 #
 # The other methods are our re-implementations from [notebook 04](04_results.ipynb), where the
 # distance tagger stands for Refinement. On the Chinese folds the published gains include the
@@ -401,37 +421,32 @@ for benchmark in ("zh10", "en10"):
     for name in variants.BASELINES.values():
         if (rival := variants.PUBLISHED_AS.get(name, name)) in theirs:
             lead = theirs["CD-MRC"] - theirs[rival], systems["CD-MRC"].over(systems[name])
-            on = f"{ONE_PASS}, no filter, against our {name}"
+            on = f"{FROZEN}, no filter, against our {name}"
             on_methods.append(gain(f"CD-MRC beats {rival} ({title})", where, *lead, on))
 on_methods += [untrained("zh10"), untrained("en10")]
 shown(on_methods)
 
 # %% [markdown]
-# ## The emotion filter helps
+# ### The emotion filter helps
 #
-# The paper filters with the ANTUSD dictionary, which is not public. NTUSD is a public one, and the
-# released flags are the file that the paper's code uses. **The flags follow the test documents'
-# labels**, so their gain cannot be had on new text. [Notebook 08](08_audit.ipynb) shows this.
+# **The flags follow the test documents' labels**, as we saw above, so their gain cannot be had on
+# new text.
 
 # %%
-table5 = published.variants(5)
-by_filter = table5["F1"]["CD-MRC"] - table5["F1"]["Without the emotion filter"]
-f1 = {n: audited(NO_KEYWORD_RUNS, PAPER_RULE, n)["pair F1"] for n in ("none", "ntusd", "flags")}
 filters = [
     ("ntusd", "a sentiment dictionary", ", with NTUSD in place of ANTUSD"),
     ("flags", "the released flags", "; the flags leak gold labels"),
 ]
 on_the_filter = []
 for name, by, note in filters:
-    ours, on = over_splits(f1[name] - f1["none"]), f"{ONE_PASS} without keyword features{note}"
+    ours, on = effects[PAPER_RULE, name], f"{FROZEN} without keyword features{note}"
     on_the_filter.append(gain(f"Filtering emotions by {by} helps", "Table 5", by_filter, ours, on))
 
-conflicts = len(load_record(FlagCounts()).result["conflicts"])
 on_the_filter.append(
     [
         "The released filter is a look-up of a clause's words in a dictionary",
         "section 4.3",
-        f"{conflicts} clause texts occur both flagged and unflagged",
+        f"{len(conflicts)} clause texts occur both flagged and unflagged",
         FAILS if conflicts else INCONCLUSIVE,
         "a dictionary flags equal texts alike",
         "the released files; no reader",
@@ -440,7 +455,7 @@ on_the_filter.append(
 shown(on_the_filter)
 
 # %% [markdown]
-# ## Each part of the method helps
+# ### Each part of the method helps
 #
 # These are the models of [notebook 05](05_ablations.ipynb), decoded by the paper's rule.
 
@@ -450,7 +465,7 @@ parts = ["E→C direction", "C→E direction", "second turn", "consistent loss"]
 for part, measure in [*((part, "F1") for part in parts), ("consistent loss", "P")]:
     claim, row = f"The {part} raises {measure.replace('P', 'precision')}", f"Without the {part}"
     claimed = table5[measure]["CD-MRC"] - table5[measure][row]
-    ours = systems["CD-MRC"].over(systems[row], f"pair {measure}")
+    ours = over_splits((systems["CD-MRC"].scores - systems[row].scores)[f"pair {measure}"])
     on_parts.append(gain(claim, "Table 5", claimed, ours))
 
 alone, joint, *_ = variants.additions(PAPER_RULE).values()
@@ -461,7 +476,7 @@ on_parts.append(gain("α = 0.1 beats α = 0.4", "Figure 5", None, usual.over(hig
 shown(on_parts)
 
 # %% [markdown]
-# ## Natural queries and the harmonic strategy are best
+# ### Natural queries and the harmonic strategy are best
 #
 # [Notebook 05](05_ablations.ipynb) has the templates, and [notebook 06](06_thresholds.ipynb) the
 # strategies.
@@ -476,7 +491,7 @@ for claim, style in (
         claim, "Table 6", theirs["find"] - theirs[style], systems["find"].over(systems[style])
     )
     because = "our encoder never reads a template with a document"
-    on_queries.append([*row[:3], UNTESTABLE, because, ONE_PASS])
+    on_queries.append([*row[:3], UNTESTABLE, because, FROZEN])
 
 model, theirs = headline("zh10"), published.variants(7)["F1"]
 rivals = ["union", "intersection", "complementary", "e-c"]
@@ -487,7 +502,7 @@ for better, worse in ranked:
 shown(on_queries)
 
 # %% [markdown]
-# ## Several pairs are harder, and the model is small
+# ### Several pairs are harder, and the model is small
 #
 # Both are from [notebook 07](07_errors.ipynb).
 
@@ -512,19 +527,16 @@ on_the_rest = [
 shown(on_the_rest)
 
 # %% [markdown]
-# ## On the paper's own model
+# ### On the paper's own model
 #
-# [Notebook 09](09_readers.ipynb) has one run of the cross reader, on split 1 of the Chinese
-# 8:1:1 benchmark and on a shortened schedule. The claims on the filter and the strategies are
-# judged again on it. **A reader that is trained for longer may behave otherwise.** The intervals
-# come from resampling that split's test documents, and leave out the luck of the seed. The
-# published gains are means over the ten folds, and the paper compares its strategies with its
-# filter on, while we use none. One split can neither confirm nor refute a mean of twenty, whatever
-# its score.
+# The claims on the filter and the strategies are judged again on our one run of the cross reader.
+# **A reader that is trained for longer may behave otherwise.** The intervals cover the luck of one
+# split's test documents, and not that of the seed. The published gains are means over the ten
+# folds, and the paper compares its strategies with its filter on, while we use none. One split can
+# neither confirm nor refute a mean of twenty, whatever its score.
 
 # %%
-job = paper_model()
-cross, under = part_of(job), under_filters(job)
+cross = of_runs([job])
 CROSS = f"cross reader, {job.schedule}, one 8:1:1 split"
 level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
 because = f"one split, {job.schedule} and no filter"
@@ -542,7 +554,9 @@ for better, worse in ranked:
 shown(on_their_model)
 
 # %% [markdown]
-# ## What the numbers say
+# ## The tally
+#
+# [`cdmrc_claims`](../results/tables/cdmrc_claims.md) has every verdict, and what it was tested on.
 
 # %%
 rows = on_methods + on_the_filter + on_parts + on_queries + on_the_rest + on_their_model
@@ -552,7 +566,13 @@ tally = claims["verdict"].value_counts().reset_index(name="claims")
 save_table(claims, "cdmrc_claims", view=tally)
 
 # %%
-say(
-    "We disagree with the paper on these, as far as they were tested:\n",
-    *(f"\n- {row.claim}: {row.because}." for row in claims.itertuples() if row.verdict == FAILS),
-)
+failed = claims[claims["verdict"] == FAILS]
+held, smaller = (claims["verdict"] == HOLDS).sum(), failed["because"].str.contains("ruled out")
+say(f"""
+Of the {len(claims)} claims, {held} hold and {len(failed)} do not, as far as they were tested. For
+{smaller.sum()} of those, we rule out a gain as large as the published one, and not a smaller gain.
+The other {(~smaller).sum()} are contradicted outright:
+""")
+
+# %%
+show_table(failed.loc[~smaller, ["claim", "because", "tested on"]])

@@ -3,13 +3,20 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
 
 # %% [markdown]
-# # Does better training close the gap to the published scores?
+# # What does more training buy?
+#
+# Our benchmark scores come from a cheap model: the one-pass reader on a **frozen** encoder, whose
+# weights stay as they were pretrained. It trains in about a minute. Here we spend more in two ways.
+# First we train the same reader harder. Then we **fine-tune** the encoder, so that it learns along
+# with the layers on top, both in our reader and in the paper's cross reader.
+#
+# ## Training the frozen reader harder
 #
 # The one-pass reader trains about a million weights on about two thousand documents, and soon knows
 # them by heart. The `improved` configuration makes that harder in two ways. Both act on the
@@ -26,7 +33,7 @@
 # epoch. In English its learning rate is 0.0015 in place of 0.0006, and its threshold 0.3 in place
 # of 0.35.
 #
-# ## What each addition brings
+# ### What each addition brings
 #
 # These are scores on the development parts of splits 2 to 4. The additions were chosen on those
 # same documents, from more than a dozen candidates, so the gains here flatter them. Each row keeps
@@ -41,41 +48,41 @@
 # %%
 import pandas as pd
 import seaborn as sns
+from matplotlib.ticker import MaxNLocator
 
 from emocause.text.document import LANGUAGES
-from study.cdmrc import published
+from study.cdmrc import fine_tuning, published
 from study.cdmrc.additions import BENCHMARK_OF, SCREENED_ON, improved_runs, screening_runs
 from study.cdmrc.configurations import ALWAYS_BEST
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.reports.frames import average_precision, by_candidate
-from study.cdmrc.reports.one_split import part_of
 from study.cdmrc.reports.systems import System, by_split, headline, loaded, of_runs
-from study.cdmrc.scored import score
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import GREY, new_figure
-from study.harness.uncertainty import interval
+from study.harness.uncertainty import interval, over_splits
+from study.harness.verdicts import gap, in_words
 
 PLAIN, ALWAYS = "may answer no pair", "always the best pair"
 runs = pd.DataFrame(
     {
         "language": LANGUAGES[language],
         "configuration": step,
-        "average precision": average_precision(by_candidate(of_runs([run.job]), "development")),
-        "F1": score(run.predictions["development"], run.decoder).pair.f1,
-        f"F1, {ALWAYS}": score(run.predictions["development"], ALWAYS_BEST).pair.f1,
+        "average precision": average_precision(by_candidate(development)),
+        "F1": development.scores["pair F1"].mean(),
+        f"F1, {ALWAYS}": development.using(ALWAYS_BEST).scores["pair F1"].mean(),
         "seconds a run": run.provenance["wall_seconds"],
     }
     for language in BENCHMARK_OF
     for step, jobs in screening_runs(language).items()
     for run in loaded(jobs)
+    for development in [of_runs([run.job]).on(1, "development")]
 )
 additions = runs.groupby(["language", "configuration"], sort=False, as_index=False).mean()
 additions["seconds a run"] = additions["seconds a run"].map(round)
 save_table(additions, "improved_additions", decimals=3)
 
 # %% [markdown]
-# ## On the test parts
+# ### On the test parts
 #
 # Each language's last row was trained once on every split, and uses no emotion filter. `change` is
 # its difference from `one-pass` on the same split; [notebook 05](05_ablations.ipynb) explains the
@@ -124,137 +131,108 @@ for axes, (name, rows) in zip(panels, scores.groupby("benchmark", sort=False), s
 figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 save_figure(figure, "improved_test")
 
-# %% [markdown]
-# ## All our readers beside the paper's
-#
-# [Notebook 09](09_readers.ipynb) has the runs that fine-tune the encoder.
-
 # %%
-rows = {
-    "Our one-pass reader": {name: headline(name) for name in BENCHMARKS},
-    "Our improved one-pass reader": {n: compared[n, PLAIN][1] for n in BENCHMARK_OF.values()},
-    "The same, always giving a pair": {n: compared[n, ALWAYS][1] for n in BENCHMARK_OF.values()},
-}
-every = {(row, name): each for row, systems in rows.items() for name, each in systems.items()}
-f1 = by_split(every, "row", "benchmark").groupby(["row", "benchmark"])["pair F1"]
-spread = f1.agg(lambda splits: f"{splits.mean():.3f} ± {splits.std():.3f}")
-table = spread.unstack().loc[list(rows), list(BENCHMARKS)]
-cross = paper_model()
-score = f"{part_of(cross).f1.value:.3f} on split {cross.split} alone"
-table.loc[f"Our run of the cross reader, for {cross.schedule}", cross.benchmark] = score
-theirs = [str(published.cdmrc_f1(name)) for name in table.columns]
-table.loc[f"Published cross reader ({published.SOURCE})"] = theirs
-table = table.fillna("not run").rename(columns=lambda name: BENCHMARKS[name].title)
-save_table(table.reset_index(names="Test pair F1, mean ± SD over splits"), "improved_headline")
+(plain_zh, zh), (plain_en, en) = compared["zh20", PLAIN], compared["en10", PLAIN]
+always_zh, always_en = (compared[name, ALWAYS][1].f1.value for name in ("zh20", "en10"))
+paper_zh, paper_en = published.cdmrc_f1("zh20"), published.cdmrc_f1("en10")
+say(f"""
+In Chinese the additions bring {in_words(zh.over(plain_zh))}. The improved reader scores
+{zh.f1.value:.3f}, which is {gap(zh.f1.value, paper_zh)} the published figure, though that one
+includes the paper's emotion filter. In English they bring {in_words(en.over(plain_en))}, and the
+reader scores {en.f1.value:.3f}, which is {gap(en.f1.value, paper_en)} the paper. Always giving a
+pair makes these {always_zh:.3f} and {always_en:.3f}.
+""")
 
 # %% [markdown]
-# ## What the numbers say
-
-# %%
-lines = []
-for (name, decoding), (before, after) in compared.items():
-    level, theirs, gain = after.f1, published.cdmrc_f1(name), after.over(before)
-    place = "within" if level.low <= theirs <= level.high else "outside"
-    lines.append(
-        f"\n- {BENCHMARKS[name].title}, {decoding}: {level.value:.4f}, which is "
-        f"{abs(level.value - theirs):.4f} {'above' if level.value > theirs else 'below'} the "
-        f"published {theirs}. That figure lies {place} our interval. The change from `one-pass` "
-        f"is {gain}: {gain.direction}."
-    )
-say(*lines, "\n\nThe published Chinese figure includes the paper's emotion filter.")
-
-# %% [markdown]
-# # What does fine-tuning the encoder buy?
+# ## Fine-tuning the encoder
 #
-# Our other benchmark scores come from a **frozen** encoder, whose weights stay as they were
-# pretrained. The paper **fine-tunes** it: the encoder learns along with the layers on top. Three
-# readers are compared on split 1 of the Chinese 8:1:1 benchmark, all with `bert-base-chinese`.
+# Fine-tuning is far slower, so we compare three readers on one split of the Chinese 8:1:1
+# benchmark, all with the encoder `bert-base-chinese`. [Notebook 02](02_method.ipynb) explains them.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
-# | Cross | Fine-tuned, once for each query | The paper's batch, rates, losses and decoding |
-# | One-pass | Fine-tuned, once for a document | The frozen reader's rate and threshold |
+# | Cross | Fine-tuned, once for each query | The paper's, on a shorter schedule |
+# | One-pass | Fine-tuned, once for a document | Five epochs; the frozen reader's threshold |
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #
-# The cross reader is the paper's model, which [notebook 02](02_method.ipynb) explains. **Its
-# schedule is shorter than the paper's, with warm-up and decay fitted to it.** The fine-tuned
-# one-pass reader runs for five epochs, with the same rate for the encoder and eight documents to a
-# batch. Nothing was tuned for either, and no score uses an emotion filter unless it says so.
+# Nothing was tuned for the first two, and no score uses an emotion filter. `change` is in pair F1,
+# from the frozen reader. The development part chose each reader's epoch, so its scores are a little
+# flattered.
 #
-# **What one split can show.** The readers are scored on the same documents, so we draw those again
-# at random, 2,000 times, and compare two readers on each draw. The 95% intervals in brackets come
-# from that. They cover the luck of the test documents, and can show a large difference.
-#
-# **What it cannot show.** The intervals do not cover the luck of the random seed or of the training
-# documents. They are too wide to settle a small difference, and one split's score is no estimate
-# of a published mean of twenty.
+# The readers are scored on the same documents, so we draw those again at random, 2,000 times, and
+# compare two readers on each draw. These intervals can show a large difference. They do not cover
+# the luck of the random seed or of the training documents.
 
 # %%
-import pandas as pd
-import seaborn as sns
-from matplotlib.ticker import MaxNLocator
-
-from study.cdmrc import published
-from study.cdmrc.fine_tuning import (
-    FROZEN_FILTERED,
-    ONE_PASS_FINE_TUNED,
-    ONE_PASS_FROZEN,
-    SEGMENTED,
-    UNSEGMENTED,
-    paper_model,
-)
-from study.cdmrc.reports.one_split import part_of, under_filters
-from study.cdmrc.reports.systems import headline, loaded
-from study.harness.output import save_figure, save_table, say, with_intervals
-from study.harness.plot_style import GREY, new_figure
-from study.harness.uncertainty import over_splits
-
 CROSS, TUNED, FROZEN = "Cross, fine-tuned", "One-pass, fine-tuned", "One-pass, frozen"
-jobs = {CROSS: paper_model(), TUNED: ONE_PASS_FINE_TUNED[0], FROZEN: ONE_PASS_FROZEN[0]}
-say(
-    f"**The cross reader here was trained for {jobs[CROSS].schedule}.**",
-    f"Its run, `{jobs[CROSS].name}`, has the longest schedule of those with a record.",
-)
+tuned_jobs, frozen_jobs = fine_tuning.ONE_PASS_FINE_TUNED, fine_tuning.ONE_PASS_FROZEN
+cross = fine_tuning.paper_model()
+jobs = {CROSS: cross, TUNED: tuned_jobs[0], FROZEN: frozen_jobs[0]}
+
+
+def on_both_parts(jobs: dict, base: str, heading: str) -> pd.DataFrame:
+    rows = []
+    for part in ("test", "development"):
+        readers = {name: of_runs([job]).on(1, part) for name, job in jobs.items()}
+        for name, each in readers.items():
+            about = {heading: name, "part": part, "documents": len(each.counts)}
+            rows.append(about | each.row(readers[base]))
+    return with_intervals(pd.DataFrame(rows).drop(columns="p"))
+
+
+save_table(on_both_parts(jobs, FROZEN, "reader"), "fine_tuning_scores", decimals=3)
+
+# %%
+test = {name: of_runs([job]) for name, job in jobs.items()}
+effect = {name: in_words(test[name].over(test[FROZEN])) for name in (CROSS, TUNED)}
+spread = headline("zh20").scores["pair F1"]
+say(f"""
+On this split's test part, fine-tuning the one-pass reader brings {effect[TUNED]}. The cross reader,
+trained for {cross.schedule}, shows {effect[CROSS]}. That does not show what the paper's full
+training reaches. Nor does one split say much of the published mean of {len(spread)}, since the
+frozen reader's F1 runs from {spread.min():.3f} to {spread.max():.3f} over them.
+""")
 
 # %% [markdown]
-# ## The scores
+# The paper's text and its code differ in how they mark the cross reader's input, as
+# [the table of departures](../docs/results.md#where-we-depart-from-the-paper) says. These are the
+# two runs behind that row.
+
+# %%
+AS_TEXT, AS_CODE = "Taking turns, as in the text", "All in A, as in the code"
+ways = {AS_TEXT: fine_tuning.SEGMENTED, AS_CODE: fine_tuning.UNSEGMENTED}
+save_table(on_both_parts(ways, AS_TEXT, "segments"), "fine_tuning_segments", decimals=3)
+
+# %% [markdown]
+# ### On further splits
 #
-# `change` is in pair F1, from the frozen reader. The development part chose each reader's epoch, so
-# its scores are a little flattered.
-
-# %%
-test = {name: part_of(job) for name, job in jobs.items()}
-development = {name: part_of(job, "development") for name, job in jobs.items()}
-scores = pd.DataFrame(
-    {"reader": name, "part": part, "documents": len(each.documents)} | each.row(readers[FROZEN])
-    for part, readers in {"test": test, "development": development}.items()
-    for name, each in readers.items()
-)
-save_table(with_intervals(scores), "fine_tuning_scores", decimals=3)
-
-# %% [markdown]
 # Each further split is another seed and another set of documents. Here is the fine-tuned one-pass
-# reader on every split that it was trained on, with its `change` from the frozen reader there.
-# The mean's interval comes from the corrected t-test over those splits. The frozen reader's
-# settings were chosen on the development parts of splits 2 to 6, which favours it there.
+# reader on every split that it was trained on, with its `change` from the frozen reader there. The
+# mean's interval is over those splits. The frozen reader's settings were chosen on the development
+# parts of splits 2 to 6, which favours it there.
 
 # %%
-both = list(zip(ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, strict=True))
-rows, changes = [], {}
+tuned, frozen, rows = of_runs(tuned_jobs), of_runs(frozen_jobs), []
 for part in ("test", "development"):
-    pairs = {tuned.split: (part_of(tuned, part), part_of(frozen, part)) for tuned, frozen in both}
+    pairs = {n: (tuned.on(n, part), frozen.on(n, part)) for n in range(1, len(tuned_jobs) + 1)}
     splits = pd.DataFrame(
         {"part": part, "split": split, "frozen F1": old.f1.value, "fine-tuned F1": new.f1.value}
         | new.over(old).as_level("change")
         for split, (new, old) in pairs.items()
     )
-    changes[part] = splits["change"]
     means = {"part": part, "split": "mean", **splits[["frozen F1", "fine-tuned F1"]].mean()}
-    rows += [*splits.to_dict("records"), means | over_splits(changes[part]).as_level("change")]
+    rows += [*splits.to_dict("records"), means | over_splits(splits["change"]).as_level("change")]
 save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_splits", decimals=3)
 
+# %%
+ahead = (tuned.scores["pair F1"] > frozen.scores["pair F1"]).sum()
+say(f"""
+Over the test parts of {len(tuned_jobs)} splits, fine-tuning the one-pass reader brings
+{in_words(tuned.over(frozen))}. It is ahead on {ahead} of them.
+""")
+
 # %% [markdown]
-# ## Learning curves and cost
+# ### Learning curves and cost
 #
 # The one-pass readers' loss is a mean over documents. A cross reader's is a mean over queries, so
 # it lies lower for that reason alone. An epoch shows the cross reader each document once for every
@@ -276,12 +254,12 @@ figure.suptitle("One run of each reader on Chinese 8:1:1 split 1")
 save_figure(figure, "fine_tuning_curves")
 
 # %% [markdown]
-# A fine-tuned reader's CPU minutes add up the threads, and count its updates alone. The frozen
-# reader's are those of its whole run on one thread, without the one pass in which its encoder reads
-# the corpus. Times on different hardware compare only roughly.
+# A fine-tuned reader's CPU minutes count its updates alone. The frozen reader's are those of its
+# whole run, without the one pass in which its encoder reads the corpus. Times on different hardware
+# compare only roughly.
 
 # %%
-further = [(TUNED, run) for run in loaded(ONE_PASS_FINE_TUNED[1:])]
+further = [(TUNED, run) for run in loaded(tuned_jobs[1:])]
 cost = pd.DataFrame(
     {
         "reader": name,
@@ -298,127 +276,23 @@ cost = pd.DataFrame(
 save_table(cost, "fine_tuning_cost", decimals=1)
 
 # %% [markdown]
-# ## Every strategy
+# ## All our readers beside the paper's
 #
-# These are the test scores under each way of [combining the directions](06_thresholds.ipynb).
-# `change` is from harmonic, the paper's choice, with the same reader. No threshold was chosen for
-# the cross reader's `mean`, so it is 0.5.
+# SD is the standard deviation over a benchmark's splits.
 
 # %%
-strategies = pd.DataFrame(
-    {"reader": name} | row for name, reader in test.items() for row in reader.strategy_rows()
-)
-save_table(strategies, "fine_tuning_strategies", 3, view=with_intervals(strategies))
-
-# %% [markdown]
-# ## The emotion filters
-#
-# [Notebook 08](08_audit.ipynb) explains the filters. Here they filter each reader's test
-# predictions, decoded by the harmonic strategy, and `change` is from no filter. **The released
-# flags follow the test documents' labels, so their rows are not results of ours.**
-
-# %%
-FILTERS = {
-    "none": "None",
-    "ntusd": "NTUSD",
-    "keywords": "The training part's keywords",
-    "flags": "The released flags (leak gold labels)",
+rows = {
+    "Our one-pass reader": {name: headline(name) for name in BENCHMARKS},
+    "Our improved one-pass reader": {n: compared[n, PLAIN][1] for n in BENCHMARK_OF.values()},
+    "The same, always giving a pair": {n: compared[n, ALWAYS][1] for n in BENCHMARK_OF.values()},
 }
-filtered = {name: under_filters(job) for name, job in (jobs | {FROZEN: FROZEN_FILTERED}).items()}
-filters = pd.DataFrame(
-    {"reader": name, "filter": title} | under[key].row(under["none"])
-    for name, under in filtered.items()
-    for key, title in FILTERS.items()
-)
-save_table(filters, "fine_tuning_filters", 3, view=with_intervals(filters))
-
-# %%
-figure, panels = new_figure(2, height=3.8)
-for axes, table, by, base in zip(
-    panels, [strategies, filters], ["strategy", "filter"], ["harmonic", "no filter"], strict=True
-):
-    for at, (name, rows) in enumerate(table.dropna().groupby("reader", sort=False)):
-        places = [place + (at - (len(jobs) - 1) / 2) / 5 for place in range(len(rows))]
-        reach = [rows["change"] - rows["change low"], rows["change high"] - rows["change"]]
-        axes.errorbar(rows["change"], places, xerr=reach, fmt="oXs"[at], label=name)
-    axes.set_yticks(range(len(rows)), rows[by].str.wrap(19))
-    axes.axvline(0, color=GREY, linewidth=1)
-    axes.set(xlabel=f"Change in F1 from {base}, with 95% interval")
-    axes.xaxis.set_major_locator(MaxNLocator(5))
-    axes.invert_yaxis()
-figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-save_figure(figure, "fine_tuning_changes")
-
-# %% [markdown]
-# ## Segments in the paper's text and in its code
-#
-# BERT adds one of two **segment embeddings**, A or B, to every token. In the paper's text (Section
-# 3.4.1) the clauses take turns as A and B, and our cross reader follows it. The paper's released
-# code (`src/model.py` of `zifengcheng/CD-MRC`, at commit `022b8d0`) builds those marks and does not
-# pass them to BERT, so that every token is in A.
-#
-# Here the cross reader is trained both ways, for one epoch each, and `change` is from the text's
-# way. The two runs also drew different dropout, and only the first multiplied in bfloat16. The
-# intervals do not cover that.
-
-# %%
-ways = {"Taking turns, as in the text": SEGMENTED, "All in A, as in the code": UNSEGMENTED}
-rows, without_segments = [], {}
-for part in ("development", "test"):
-    readers = {name: part_of(job, part) for name, job in ways.items()}
-    as_text, as_code = readers.values()
-    without_segments[part] = as_code.over(as_text)
-    rows += [{"segments": name, "part": part} | each.row(as_text) for name, each in readers.items()]
-save_table(with_intervals(pd.DataFrame(rows)), "fine_tuning_segments", decimals=3)
-
-# %% [markdown]
-# The strategies need not rank alike in the two runs. These are the test scores with every token in
-# A, and `change` is from harmonic.
-
-# %%
-ranked = pd.DataFrame(part_of(UNSEGMENTED).strategy_rows())
-save_table(with_intervals(ranked), "fine_tuning_segments_strategies", decimals=3)
-
-# %% [markdown]
-# ## What the numbers say
-
-# %%
-lines = []
-gains = {name: test[name].over(test[FROZEN]) for name in (CROSS, TUNED)}
-for name, gain in gains.items():
-    under = filtered[name]
-    flags, ntusd = (under[key].over(under["none"]) for key in ("flags", "ntusd"))
-    own = strategies[strategies["reader"] == name]
-    better, worse = (
-        own.query(side)["strategy"] for side in ("`change low` > 0", "`change high` < 0")
-    )
-    lines += [
-        f"\n- **{name}:** the test F1 on split 1 is {test[name].f1.value:.3f}.",
-        f"Its change from the frozen reader is {gain}: {gain.direction}.",
-        f"\n    - Strategies that are clearly better than harmonic: {', '.join(better) or 'none'}.",
-        f"Clearly worse: {', '.join(worse) or 'none'}.",
-        f"\n    - The released flags change its F1 by {flags}: {flags.direction}.",
-        f"The public dictionary changes it by {ntusd}: {ntusd.direction}.",
-    ]
-if gains[CROSS].high < 0:
-    lines += [
-        f"\n- **The cross reader is clearly behind after {jobs[CROSS].schedule}.** That does not",
-        "show what the full schedule reaches, and its strategies may rank otherwise by then.",
-    ]
-lines += [f"\n- **With every token in segment A,** after {UNSEGMENTED.schedule}:"]
-lines += [
-    f"\n    - The cross reader's {part} F1 changes by {change}: {change.direction}."
-    for part, change in without_segments.items()
-]
-apart = ranked.query("`change low` > 0 or `change high` < 0")["strategy"]
-lines += [f"\n    - Strategies that clearly differ from harmonic: {', '.join(apart) or 'none'}."]
-mean, ahead = over_splits(changes["test"]), (changes["test"] > 0).sum()
-spread = headline("zh20").scores["pair F1"]
-say(
-    *lines,
-    f"\n- **Over {len(both)} splits,** fine-tuning the one-pass reader changes test F1 by {mean}:",
-    f"{mean.direction}. It is ahead on {ahead} of them.",
-    f"\n- The published mean of {len(spread)} splits, with the paper's filter, is",
-    f"{published.cdmrc_f1('zh20')} ({published.SOURCE}). Over those splits the frozen reader's F1",
-    f"ranges from {spread.min():.3f} to {spread.max():.3f}, so one split says little of that mean.",
-)
+every = {(row, name): each for row, systems in rows.items() for name, each in systems.items()}
+f1 = by_split(every, "row", "benchmark").groupby(["row", "benchmark"])["pair F1"]
+spread = f1.agg(lambda splits: f"{splits.mean():.3f} ± {splits.std():.3f}")
+table = spread.unstack().loc[list(rows), list(BENCHMARKS)]
+alone = f"{test[CROSS].f1.value:.3f} on split {cross.split} alone"
+table.loc[f"Our run of the cross reader, for {cross.schedule}", cross.benchmark] = alone
+theirs = [str(published.cdmrc_f1(name)) for name in table.columns]
+table.loc[f"Published cross reader ({published.SOURCE})"] = theirs
+table = table.fillna("not run").rename(columns=lambda name: BENCHMARKS[name].title)
+save_table(table.reset_index(names="Test pair F1, mean ± SD over splits"), "improved_headline")

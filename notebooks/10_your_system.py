@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -40,6 +40,7 @@ from emocause.text.document import Document
 from study.harness.output import save_figure, say, show_table
 from study.harness.plot_style import BLUE, GREY, new_figure
 from study.harness.uncertainty import interval
+from study.harness.verdicts import in_words
 from study.researchers.toy import recorded_toy_scores
 
 # %% [markdown]
@@ -98,7 +99,7 @@ show_table(mine[["system", "split", "emotion F1", "cause F1", "pair P", "pair R"
 # ## Run our reader with one setting changed
 #
 # `one-pass` is our version of the paper's model ([notebook 02](02_method.ipynb)). Its setting
-# `alpha` weighs the loss that teaches the second turn to answer "none", and is usually 0.1.
+# `alpha` is how often training asks a question whose right answer is "none", and is usually 0.1.
 # A run that is already recorded is read back at once, as 0.3 on `zh10` is. Any other choice
 # downloads the corpus and trains on each split, which takes minutes a split on a CPU.
 
@@ -136,14 +137,11 @@ save_figure(figure, "researchers_toy")
 # were equally good. We call a difference clear when its 95% interval leaves out zero.
 
 # %%
-differences = {name: study.compare(scores, name, "one-pass") for name in ("toy", changed)}
-say(
-    "**What the numbers say.** In pair F1, against `one-pass`:\n",
-    *(
-        f"\n- `{name}` differs by {each}, with p = {each.p:.2g}. That is {each.direction}."
-        for name, each in differences.items()
-    ),
-)
+of_toy, of_variant = (study.compare(scores, name, "one-pass") for name in ("toy", changed))
+say(f"""
+Against `one-pass`, the toy shows {in_words(of_toy)} in pair F1, with p = {of_toy.p:.2g}. Setting
+`alpha` to {alpha} brings {in_words(of_variant)}, with p = {of_variant.p:.2g}.
+""")
 
 # %% [markdown]
 # [The researchers' page](../docs/researchers.md) lists these functions, and the rules that keep a

@@ -21,6 +21,20 @@ def test_an_executed_notebook_matches_its_source(source):
     assert "widgets" not in executed.metadata  # their state could hold corpus text
 
 
+@pytest.mark.parametrize("source", sources().values(), ids=lambda path: path.stem)
+def test_a_notebook_holds_what_jupyterlab_would_add_and_mark_as_a_change(source):
+    written, executed = jupytext.read(source), jupytext.read(source.with_suffix(".ipynb"))
+    assert written.metadata.kernelspec.display_name == "Python 3 (ipykernel)"
+    assert executed.metadata.kernelspec == written.metadata.kernelspec
+    assert "version" in executed.metadata.language_info
+
+
+@pytest.mark.parametrize("source", sources().values(), ids=lambda path: path.stem)
+def test_a_notebook_links_only_to_files_that_exist(source):
+    links = re.findall(r"\]\(([\w./-]+\.(?:md|ipynb))[#)]", source.read_text("utf-8"))
+    assert [link for link in links if not (source.parent / link).exists()] == []
+
+
 def saved_html(source):
     cells = jupytext.read(source.with_suffix(".ipynb")).cells
     outputs = [each.get("data", {}) for cell in cells for each in cell.get("outputs", [])]
@@ -39,7 +53,7 @@ def test_saved_highlighting_needs_no_style_sheet(number):
 
 def test_the_first_result_reads_well_with_no_markup_at_all():
     page, *_ = saved_html(sources()["00"])
-    assert re.search(r"passport \[cause.*terrified \[fear", re.sub(r"<[^>]+>", "", page))
+    assert re.search(r"furious \[.*hours \[[^]]*cause", re.sub(r"<[^>]+>", "", page))
 
 
 def cells_to_run():
@@ -67,8 +81,8 @@ def test_the_overview_lists_every_notebook():
 
 def test_a_progress_bar_leaves_no_output_and_a_widget_says_to_run_it(tmp_path):
     header = sources()["00"].read_text("utf-8").split("# %%")[0]
-    bars = "from tqdm.auto import tqdm\ntqdm(total=3).close()\ntqdm(unit='B').close()"
-    widget = "import ipywidgets\nipywidgets.Text('[00:00]')"
+    bars = "from tqdm.auto import tqdm\ntqdm(total=3).close()\ntqdm(bar_format='{n}').close()"
+    widget = "import ipywidgets\nipywidgets.Text()"
     (tmp_path / "01_bars.py").write_text(f"{header}# %%\n{bars}\n# %%\n{widget}\n")
     execute_notebooks(folder=tmp_path)
     with_bars, with_widget = jupytext.read(tmp_path / "01_bars.ipynb").cells

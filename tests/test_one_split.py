@@ -13,25 +13,29 @@ from study.cdmrc.fine_tuning import (
     FROZEN_FILTERED,
     ONE_PASS_FINE_TUNED,
     ONE_PASS_FROZEN,
-    PAPER_MODELS,
     SEGMENTED,
     UNSEGMENTED,
     paper_model,
 )
-from study.cdmrc.reports.one_split import ScoredPart, part_of, under_filters
+from study.cdmrc.reports.systems import of_runs
+from study.cdmrc.reports.variants import under_filters
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score, word_list_filter
 from study.harness.records import load_record, make_record
 
-FINE_TUNED = [paper_model(), UNSEGMENTED, *ONE_PASS_FINE_TUNED]
+FINE_TUNED = [paper_model(), SEGMENTED, *ONE_PASS_FINE_TUNED]
 AUDITED = [job for job in FINE_TUNED if load_record(job).result["audit_only_test_scores"]]
+
+
+def total(system):
+    return sum((each for _, each in system.counts), Score())
 
 
 def named(job):
     return job.name
 
 
-@pytest.mark.parametrize("job", PAPER_MODELS, ids=named)
+@pytest.mark.parametrize("job", [paper_model(), SEGMENTED], ids=named)
 def test_the_paper_model_differs_from_the_paper_profile_only_in_its_schedule(job):
     ours, full = job.configuration, configurations.paper("zh")
     assert (ours.model, ours.decoder) == (full.model, full.decoder)
@@ -53,7 +57,7 @@ def test_the_segments_that_reach_the_encoder(job, segments, tiny_encoder, sample
 
 @pytest.mark.corpus
 def test_the_paper_model_learns_the_same_pairs_and_no_categories():
-    ours, whole = PAPER_MODELS[0].load_split(), ONE_PASS_FROZEN[0].load_split()
+    ours, whole = paper_model().load_split(), ONE_PASS_FROZEN[0].load_split()
     assert categories_of(whole.training) and not categories_of(ours.training)
     pairs = [[[x.pair for x in each.labels] for each in s.training] for s in (ours, whole)]
     assert pairs[0] == pairs[1]
@@ -63,7 +67,7 @@ def test_the_paper_model_learns_the_same_pairs_and_no_categories():
 @pytest.mark.parametrize("job", FINE_TUNED, ids=named)
 def test_the_epoch_was_chosen_on_development_data(job):
     best = max(epoch.development_f1 for epoch in load_run(job).history)
-    assert part_of(job, "development").f1.value == pytest.approx(best, abs=0.004)
+    assert of_runs([job]).on(1, "development").f1.value == pytest.approx(best, abs=0.004)
 
 
 @pytest.mark.parametrize("job", AUDITED, ids=named)
@@ -72,14 +76,17 @@ def test_filtering_a_record_gives_the_scores_that_were_counted_in_training(job):
     counted = result["audit_only_test_scores"][str(result["chosen_epoch"])]
     assert set(filtered) == {"none", "ntusd", "keywords", "flags"}
     for name, part in filtered.items():
-        assert vars(sum(part.counts, Score())) == counted[audit_key("harmonic", name)]["pair"]
+        assert vars(total(part)) == counted[audit_key("harmonic", name)]["pair"]
 
 
 def test_the_filtered_frozen_reader_is_the_benchmarks():
-    filtered, test = under_filters(FROZEN_FILTERED), part_of(ONE_PASS_FROZEN[0]).documents
-    assert filtered["none"].documents == test
+    filtered, test = (
+        under_filters(FROZEN_FILTERED),
+        load_run(ONE_PASS_FROZEN[0]).predictions["test"],
+    )
+    assert filtered["none"].splits[0]["test"] == test
     by_word_list = score(test, configurations.HARMONIC, word_list_filter).pair
-    assert sum(filtered["ntusd"].counts, Score()) == by_word_list
+    assert total(filtered["ntusd"]) == by_word_list
 
 
 @pytest.mark.corpus
@@ -89,9 +96,9 @@ def test_filtering_the_frozen_reader_again_gives_its_record(tmp_path):
 
 
 def test_a_change_is_paired_by_document():
-    reader = part_of(ONE_PASS_FROZEN[0])
-    same = reader.over(ScoredPart(reader.documents, reader.decoder))
+    reader = of_runs(ONE_PASS_FROZEN[:1])
+    same = reader.over(of_runs(ONE_PASS_FROZEN[:1]))
     assert same.low == same.high == 0
     assert reader.f1.high - reader.f1.low > 0.05
     with pytest.raises(ValueError, match="same documents"):
-        reader.over(part_of(ONE_PASS_FROZEN[1]))
+        reader.over(of_runs(ONE_PASS_FROZEN[1:2]))

@@ -4,17 +4,17 @@ import gzip
 import json
 import random
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import jupytext
 import pandas as pd
 import pytest
 
 from emocause import EmocauseError
-from study.cdmrc import ablations, profiles, scored
+from study.cdmrc import ablations, fine_tuning, profiles, scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.corpora import Split
-from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED, PAPER_MODELS
+from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED
 from study.cdmrc.runs import TrainingRun, load_run, on_every_split
 from study.harness import output
 from study.harness.notebooks import sources
@@ -97,24 +97,21 @@ def test_the_training_notebook_trains_as_it_is_set(retrained, tiny_reader, sampl
     assert set(names["cost"]["most seconds"]) == {round(slowest)}
 
 
-def test_a_longer_run_of_the_paper_model_reaches_its_report_the_claims_and_the_readme(
-    retrained, monkeypatch
-):
+def test_another_run_of_the_paper_model_reaches_the_claims_and_the_readme(retrained, monkeypatch):
+    other = replace(fine_tuning.paper_model(), split=2)
     runs = shutil.copytree(COMMITTED_RUNS, retrained / "runs")
     monkeypatch.setenv("EMOCAUSE_RUNS", str(runs))
+    monkeypatch.setattr(fine_tuning, "paper_model", lambda: other)
     record = json.loads(gzip.decompress(ONE_PASS_FINE_TUNED[0].path(runs).read_bytes()))
-    longest = PAPER_MODELS[-1]
-    longest.path(runs).parent.mkdir(exist_ok=True)
-    stand_in = json.dumps(record | {"job": asdict(longest)})
-    longest.path(runs).write_bytes(gzip.compress(stand_in.encode()))
-    f1 = scored.score(load_run(longest).predictions["test"], HARMONIC).pair.f1
+    stand_in = json.dumps(record | {"job": asdict(other)})
+    other.path(runs).write_bytes(gzip.compress(stand_in.encode()))
+    f1 = scored.score(load_run(other).predictions["test"], HARMONIC).pair.f1
 
-    assert run_cells("09")["scores"].set_index("reader")["F1"]["Cross, fine-tuned"].iloc[0] == f1
-    assert f"{f1:.3f} on split 1 alone" in run_cells("09")["table"].to_numpy()
-    claims = run_cells("08")["claims"].query("`tested on`.str.contains('reader, 5 of the')")
+    assert f"{f1:.3f} on split 2 alone" in run_cells("09")["table"].to_numpy()
+    claims = run_cells("08")["claims"].query("`tested on`.str.contains('one 8:1:1 split')")
     assert claims["ours"].iloc[0].startswith(f"{f1:.4f}")
     assert claims["claim"].str.contains("filtering|strategy").sum() == 7
-    assert longest in all_jobs(notebook="09")
+    assert all(other in all_jobs(notebook=f"0{number}") for number in range(4, 10))
 
 
 def test_missing_records_and_unknown_profiles_are_named(tmp_path, monkeypatch):

@@ -1,188 +1,104 @@
 """`emocause.reasons`: what many texts feel, and why."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, fields, replace
-from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
 
-from emocause.errors import EmocauseError
+import pandas as pd
+
+from emocause.errors import EmocauseError, located
+from emocause.reasons import frames
+from emocause.reasons.bases import COUNTED
+from emocause.reasons.charts import charts
+from emocause.reasons.columns import group_names, periods_of, ratings_of
 from emocause.reasons.grouping import find_themes
-from emocause.reasons.groups import Share, compare, group_names
-from emocause.reasons.theme import (
-    COMPLAINT,
-    PRAISE,
-    Theme,
-    by_category,
-    length_in_words,
-    mentions_in,
-)
+from emocause.reasons.saved_themes import load_themes
+from emocause.reasons.sections import Survey
+from emocause.reasons.terminal import printed
+from emocause.reasons.theme import Theme
 from emocause.result import Result
-from emocause.text.document import Finding
-
-if TYPE_CHECKING:
-    import pandas
-
-TOP = 5
-_CONNECTIVE = re.compile(r"(?i)(?:(?:and|but|because)\b|而且|但是?|不过|不過|因为|因為)[\s,，]*")
-_SHARE = [each.name for each in fields(Share)]
-_HEADINGS = {COMPLAINT: "Complaints and worries", PRAISE: "Praise and thanks"}
+from emocause.text.highlight import framed
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Reasons:
+class Reasons(Survey):
     """The themes of many results. In Jupyter it shows itself as a chart."""
 
-    results: list[Result]
-    themes: list[Theme]  # those with the most documents first
-    rest: list[Theme]  # for each kind, the causes that fit no theme and the feelings without one
-    groups: list[str] | None = None  # each result's group
-    warning: str | None = None  # why there are no themes
+    def to_dataframe(
+        self, *, by_group: bool = False, by_period: bool = False, by_text: bool = False
+    ) -> pd.DataFrame:
+        """A row for each theme; or for each theme in each group or period; or for each text."""
+        if by_group + by_period + by_text > 1:
+            raise EmocauseError("choose one of `by_group`, `by_period` and `by_text`")
+        if (by_group and self.groups is None) or (by_period and self.periods is None):
+            needed = "by" if by_group else "dates"
+            raise EmocauseError(f"there is nothing to compare; give `{needed}` to emocause.reasons")
+        if by_group or by_period:
+            return frames.side_by_side(self, by_period)
+        return frames.by_text(self) if by_text else frames.by_theme(self)
 
-    @cached_property
-    def feelings(self) -> dict[str, list[int]]:
-        """The positions of the results that hold each category, the commonest first."""
-        return by_category(mentions_in(self.results))
+    def chart(self, clickable: bool = False) -> str:
+        return framed(charts(self, clickable))
 
-    @cached_property
-    def kinds(self) -> dict[str, tuple[list[Theme], list[Theme]]]:
-        """Each kind's themes and its rest, under a heading for people. Complaints come first."""
-        names = {each.kind for each in (*self.themes, *self.rest)}
-        return {
-            _HEADINGS.get(name, name.capitalize()): (
-                [each for each in self.themes if each.kind == name],
-                [each for each in self.rest if each.kind == name],
-            )
-            for name in sorted(names, key=lambda name: (name not in _HEADINGS, name))
-        }
-
-    @cached_property
-    def shares(self) -> tuple[list[dict[str, Share]], list[dict[str, Share]]]:
-        """By group: for each feeling, and for each of the themes and then the rest."""
-        if self.groups is None:
-            raise EmocauseError("there are no groups to compare; give `by` to emocause.reasons")
-        themes = [each.documents for each in (*self.themes, *self.rest)]
-        compared = compare([*self.feelings.values(), *themes], self.groups)
-        return compared[: len(self.feelings)], compared[len(self.feelings) :]
-
-    def to_dataframe(self, *, by_group: bool = False) -> "pandas.DataFrame":
-        """A row for each theme and then the rest; or, `by_group`, for those in each group."""
-        import pandas
-
-        themes = [*self.themes, *self.rest]
-        if by_group:
-            sizes = Counter(self.groups)
-            rows = [
-                (theme.kind, theme.label, group, sizes[group], *astuple(share))
-                for theme, shares in zip(themes, self.shares[1], strict=True)
-                for group, share in shares.items()
-            ]
-            columns = ["group", "group_size", *_SHARE]
-        else:
-            rows = [self._row(theme) for theme in themes]
-            columns = ["documents", "share", *self.feelings, "quote"]
-        if not by_group and self.groups and themes:
-            for at, shares in enumerate(self.shares[1]):
-                rows[at] += tuple(cell for each in shares.values() for cell in astuple(each))
-            columns += [f"{group}: {name}" for group in self.shares[1][0] for name in _SHARE]
-        return pandas.DataFrame(rows, columns=["kind", "theme", *columns])
-
-    def _row(self, theme: Theme) -> tuple[Any, ...]:
-        count = len(theme.documents)
-        counts = [theme.counts.get(name, 0) for name in self.feelings]
-        quote = self.quote(theme)
-        return theme.kind, theme.label, count, count / len(self.results), *counts, quote
-
-    def quote(self, theme: Theme) -> str:
-        """Of the typical causes, each in its own clause, the one nearest to ten words long."""
-        excerpts = [_excerpt(self.results[at], finding) for at, finding in theme.findings[:5]]
-        others = [each for each in excerpts if each.lower() != theme.label.lower()]
-        return min(others or excerpts, key=lambda each: abs(length_in_words(each) - 10))
+    def behind(self, key: str) -> Theme:
+        """What the clickable chart's bar with this `data-show` counts."""
+        return next(x.theme for each in self.sections for x in each.lines if x.key == key)
 
     def __repr__(self) -> str:
-        total = len(self.results)
-        felt = ", ".join(f"{name} {len(places):,}" for name, places in self.feelings.items())
-        lines = [f"Texts: {total:,}. " + (f"With {felt}." if felt else "None has a finding.")]
-        for heading, (themes, rest) in self.kinds.items():
-            lines += ["", heading]
-            for theme in (*themes[:TOP], *rest):
-                count = len(theme.documents)
-                lines.append(f"{count:>7,} {percent(count / total):>4}  {theme.label}")
-            if themes[TOP:]:
-                lines.append(f"{'':14}Smaller themes: {len(themes[TOP:]):,}")
-        if self.groups:
-            standing_out = list(self._standing_out()) or ["  None"]
-            lines += ["", "Groups with a higher share than chance explains", *standing_out]
-        return "\n".join(lines)
-
-    def _standing_out(self) -> Iterator[str]:
-        names = [*self.feelings, *(f"{t.kind}: {t.label}" for t in (*self.themes, *self.rest))]
-        for name, shares in zip(names, chain(*self.shares), strict=True):
-            for group, each in shares.items():
-                if each.differs == "higher":
-                    interval = f"95% interval {each.low:.0%} to {each.high:.0%}"
-                    yield f"  {group}, {name}: {percent(each.share)} ({interval})"
+        return printed(self)
 
     def _repr_html_(self) -> str:
-        from emocause.reasons.charts import standalone_charts
-
-        return standalone_charts(self)
+        return self.chart()
 
 
 def reasons(
-    results: Iterable[Result], *, by: Iterable[Any] | None = None, progress: bool = False
+    results: Iterable[Result],
+    *,
+    by: Iterable[Any] | None = None,
+    dates: Iterable[Any] | None = None,
+    ratings: Iterable[Any] | None = None,
+    themes: Any = None,
+    progress: bool = False,
 ) -> Reasons:
-    """Group the results' causes into themes. `by` gives each result's group, such as its branch."""
-    return _with_themes(_without_themes(results, by), progress)
+    """Group the results' causes into themes, or sort them into the saved `themes`.
 
-
-def reasons_if_possible(
-    results: Iterable[Result], by: Iterable[Any] | None = None, progress: bool = False
-) -> Reasons:
-    """As `reasons`; but without the embedding model it gives the feelings, and a warning."""
-    found = _without_themes(results, by)
-    try:
-        return _with_themes(found, progress)
-    except EmocauseError as error:
-        return replace(found, warning=f"There are no themes: {error}")
-
-
-def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def _without_themes(results: Iterable[Result], by: Iterable[Any] | None) -> Reasons:
+    `by`, `dates` and `ratings` have a value for each result; `by` is its group, such as a branch.
+    """
     listed = list(results) if isinstance(results, Iterable) else []
     if not isinstance(results, Iterable) or not all(isinstance(each, Result) for each in listed):
         raise EmocauseError("reasons takes a list of results, as `extract_many` gives")
-    if isinstance(by, str):
-        raise EmocauseError(f"`by` takes a value for each result, such as frame[{by!r}]")
-    groups = None if by is None else group_names(by)
-    if groups is not None and len(groups) != len(listed):
-        raise EmocauseError(f"`by` has {len(groups):,} values for {len(listed):,} results")
-    return Reasons(listed, [], [], groups)
+
+    def column(name: str, values: Iterable[Any] | None, read: Callable[[Any], Any]) -> Any:
+        if values is None:
+            return None
+        if isinstance(values, str | pd.DataFrame) or not isinstance(values, Iterable):
+            raise EmocauseError(f"`{name}` takes a value for each result, such as a frame's column")
+        if len(cells := list(values)) != len(listed):
+            raise EmocauseError(f"`{name}` has {len(cells):,} values for {len(listed):,} results")
+        with located(f"`{name}`"):
+            return read(cells)
+
+    found = Reasons(
+        listed,
+        groups=column("by", by, group_names),
+        periods=column("dates", dates, periods_of),
+        ratings=column("ratings", ratings, ratings_of),
+        saved=None if themes is None else load_themes(themes),
+    )
+    return with_themes(found, progress)
 
 
-def _with_themes(found: Reasons, progress: bool) -> Reasons:
-    themes, rest = find_themes(found.results, progress=progress)
+def with_themes(found: Reasons, progress: bool = False, needed: bool = True) -> Reasons:
+    """If they are not `needed`, a missing embedding model gives the feelings and a warning."""
+    pairs = zip(found.results, found.statuses, strict=True)
+    answers = [each if status == COUNTED else replace(each, findings=[]) for each, status in pairs]
+    try:
+        themes, rest = find_themes(answers, found.saved, progress)
+    except EmocauseError as error:
+        if needed:
+            raise
+        return replace(found, warning=f"There are no themes: {error}")
     return replace(found, themes=themes, rest=rest)
 
 
-def _excerpt(result: Result, finding: Finding, room: int = 60) -> str:
-    """The cause, with what else its clauses and those of its cue say within `room` characters."""
-    cause = finding.spans[-1]
-    others = [each.cause for each in result.findings if each.cause not in (None, cause)]
-    near = [
-        clause
-        for clause in result.clauses
-        if any(clause.start < span.end and span.start < clause.end for span in finding.spans)
-    ]
-    starts = [each.start for each in near if 0 < cause.start - each.start <= room]
-    ends = [each.end for each in near if 0 < each.end - cause.end <= room]
-    start, end = min(starts, default=cause.start), max(ends, default=cause.end)
-    if connective := _CONNECTIVE.match(result.text, start, cause.start):
-        start = connective.end()
-    crowded = any(each and start < each.end and each.start < end for each in others)
-    return cause.text if crowded else result.text[start:end]
+def reasons_if_possible(results: Iterable[Result]) -> Reasons:
+    return with_themes(Reasons(list(results)), needed=False)

@@ -281,9 +281,8 @@ class Panel:
     def _reasons(self) -> str:
         if self.review.pile is self.review.typed:
             return framed(quiet("Upload a file to see the top reasons in its texts."))
-        from emocause.reasons.charts import standalone_charts
         from emocause.reasons.summary import reasons_if_possible
 
         results = [result for _, result in self.review.outcomes(self._show_progress)]
         self.status.value = "Grouping the causes…"
-        return standalone_charts(reasons_if_possible(results))
+        return reasons_if_possible(results).chart()

@@ -12,16 +12,12 @@ from study.cdmrc.corpora import Split, load_ntusd, without_categories
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import TrainingRun
 from study.harness.downloads import fetch, hashes_of
-from study.harness.records import Outcome, load_record, runs_folder
+from study.harness.records import Outcome, load_record
 
 
 @dataclass(frozen=True)
 class OneSplitRun(FilteredRun):
     """Also notes whom each filter stops in each test document, for an interval over documents."""
-
-    @property
-    def is_recorded(self) -> bool:
-        return self.path(runs_folder()).exists()
 
     def compute(self, folder: Path) -> Outcome:
         outcome = super().compute(folder)
@@ -87,10 +83,6 @@ _ONE_EPOCH = configurations.paper_shortened(1)
 _ONE_EPOCH = replace(_ONE_EPOCH, model=replace(_ONE_EPOCH.model, segments="alternating"))
 SEGMENTED = PaperLossesRun(_ONE_EPOCH, "zh20", 1)
 UNSEGMENTED = UnsegmentedRun(replace(_ONE_EPOCH, name="unsegmented-1"), "zh20", 1)
-PAPER_MODELS = [
-    SEGMENTED,
-    PaperLossesRun(configurations.paper_shortened(5), "zh20", 1),
-]
 ONE_PASS_FINE_TUNED = [
     OneSplitRun(configurations.one_pass_fine_tuned(), "zh20", split) for split in range(1, 5)
 ]
@@ -99,5 +91,5 @@ FROZEN_FILTERED = FilteredRecord(configurations.one_pass("zh"), "zh20", 1)
 
 
 def paper_model() -> PaperLossesRun:
-    """The run that the notebooks report: the longest schedule that has a record."""
-    return next((job for job in reversed(PAPER_MODELS) if job.is_recorded), PAPER_MODELS[0])
+    """The run of the cross reader that the notebooks report."""
+    return UNSEGMENTED

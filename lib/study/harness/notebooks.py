@@ -1,7 +1,6 @@
 """Executing the notebooks: jupytext source in, executed notebook out."""
 
 import os
-import re
 import sys
 import tempfile
 import time
@@ -12,14 +11,13 @@ from typing import Any
 from emocause.errors import EmocauseError
 from emocause.paths import atomically
 from study.harness.output import OUTPUT_VARIABLE
-from study.harness.parameters import parameters_of, typed_changes
+from study.harness.parameters import parameters_of, typed
 from study.harness.records import ROOT
 
 NOTEBOOKS = ROOT / "notebooks"
 EXPLORED = "explored"
 CELL_TIMEOUT_SECONDS = 900  # papermill has none, and a first cell may download an encoder
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_BAR_CLOCK = re.compile(r"\[00:00.*\]$")  # how the text of a new tqdm bar ends
 
 
 def sources(folder: Path = NOTEBOOKS) -> dict[str, Path]:
@@ -40,12 +38,15 @@ def execute_notebooks(
     """With changed parameters, the notebooks that have them run, and write under `explored/`."""
     found, changes = sources(folder), changes or {}
     chosen = [found[notebook_number(only, folder)]] if only else list(found.values())
-    known = sorted({name for source in chosen for name in parameters_of(source)})
-    if unknown := [name for name in changes if name not in known]:
-        names = ", ".join(known) or "none"
+    defaults = {source: parameters_of(source) for source in chosen}
+    kinds = {name: type(value) for each in defaults.values() for name, value in each.items()}
+    if unknown := [name for name in changes if name not in kinds]:
+        names = ", ".join(sorted(kinds)) or "none"
         raise EmocauseError(f"there is no parameter {unknown[0]!r}; the parameters are: {names}")
+    values = {name: typed(name, text, kinds[name]) for name, text in changes.items()}
     into = folder.parent / EXPLORED if changes else folder.parent
-    for source, parameters in [(each, typed_changes(each, changes)) for each in chosen]:
+    for source in chosen:
+        parameters = {name: values[name] for name in values if name in defaults[source]}
         if parameters or not changes:
             started = time.perf_counter()
             print(f"{source.stem} ...", end=" ", flush=True)
@@ -65,15 +66,10 @@ def _execute(source: Path, parameters: dict[str, Any], target: Path) -> None:
     import papermill
     from traitlets.config import Config
 
-    notebook = jupytext.read(source)
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
     with tempfile.TemporaryDirectory() as folder:
-        unexecuted = Path(folder) / "source.ipynb"
-        nbformat.write(notebook, unexecuted)
         try:
             executed = papermill.execute_notebook(
-                unexecuted,
+                jupytext.read(source),
                 None,
                 parameters=parameters,
                 kernel_name="python3",
@@ -98,20 +94,15 @@ def _execute(source: Path, parameters: dict[str, Any], target: Path) -> None:
 
 def _without_run_details(notebook: Any) -> Any:
     """Drop times, progress bars and widget state, which would differ on every run."""
-    for key in ("papermill", "widgets", "language_info"):
+    for key in ("papermill", "widgets"):
         notebook.metadata.pop(key, None)
-    for cell in notebook.cells:
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
         cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
-        if cell.cell_type == "code":
-            cell.outputs = [each for each in cell.outputs if not _is_progress(each)]
-            for output in cell.outputs:
-                if output.get("data", {}).pop(_WIDGET, None):
-                    output.data["text/plain"] = "Run this cell in JupyterLab to use the widget."
+        for output in list(cell.get("outputs", [])):
+            is_widget = _WIDGET in output.get("data", {})
+            if is_widget and output.output_type == "execute_result":
+                output.data = {"text/plain": "Run this cell in JupyterLab to use the widget."}
+            elif is_widget or output.get("name") == "stderr":  # a progress bar is either
+                cell.outputs.remove(output)
     return notebook
-
-
-def _is_progress(output: Any) -> bool:
-    """A bar goes to stderr or, as when an encoder is downloaded, is a widget."""
-    data = output.get("data", {})
-    is_bar = _WIDGET in data and _BAR_CLOCK.search(data["text/plain"])
-    return bool(is_bar) or output.get("name") == "stderr"

@@ -26,3 +26,13 @@ def new_figure(columns: int = 1, rows: int = 1, height: float = 3.2, **options: 
     """A figure and its axes, for seaborn's functions that take `ax=`."""
     use_style()
     return plt.subplots(rows, columns, figsize=(9, height), layout="constrained", **options)
+
+
+def draw_changes(axes: Any, rows: Any, names: str, published: Any = None) -> None:
+    """A table's `change` column with its intervals, and the published changes by name."""
+    axes.plot(rows["change"], rows[names], "o", label="ours, 95% interval", zorder=3)
+    axes.hlines(rows[names], rows["change low"], rows["change high"])
+    if published is not None:
+        axes.plot(published.reindex(rows[names]), rows[names], "s", c=ORANGE, label="published")
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.set(xlabel="Change in pair F1", ylabel="", ylim=(len(rows) - 0.5, -0.5))

@@ -1,4 +1,4 @@
-"""Whether a gain that a paper claims holds in our runs."""
+"""What a measured change shows, in words that a sentence can take in."""
 
 from study.harness.uncertainty import Estimate
 
@@ -16,3 +16,15 @@ def verdict(gain: Estimate, claimed: float | None) -> tuple[str, str]:
     if smaller:
         return FAILS, "the published gain is ruled out; a smaller one is not"
     return INCONCLUSIVE, "too uncertain"
+
+
+def in_words(change: Estimate) -> str:
+    """Such as "a loss of 0.064 (95% interval -0.083 to -0.045)"."""
+    interval = f"95% interval {change.low:+.3f} to {change.high:+.3f}"
+    if change.low <= 0 <= change.high:
+        return f"no clear change ({change.value:+.3f}, {interval})"
+    return f"{change.direction} of {abs(change.value):.3f} ({interval})"
+
+
+def gap(ours: float, theirs: float) -> str:
+    return f"{abs(ours - theirs):.3f} {'above' if ours > theirs else 'below'}"

@@ -39,10 +39,6 @@ def recorded_system(name: str, benchmark: str) -> System:
     return loaders[name]()
 
 
-def recorded_systems(benchmark: str) -> dict[str, System]:
-    return {name: load() for name, load in _loaders(benchmark).items()}
-
-
 def recorded_scores(benchmark: str) -> pd.DataFrame:
     """A row to a system and split, with its test P, R and F1 of emotions, causes and pairs."""
-    return by_split(recorded_systems(benchmark))
+    return by_split({name: load() for name, load in _loaders(benchmark).items()})

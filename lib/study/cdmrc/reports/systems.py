@@ -1,4 +1,4 @@
-"""A system is a model's recorded predictions on every split, and a way of decoding them."""
+"""A system is a model's recorded predictions on some splits, and a way of decoding them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
+from emocause.errors import EmocauseError
 from emocause.method.decoding import Decoder, Strategy
-from emocause.method.metrics import Scores
+from emocause.method.metrics import Score, Scores
 from study.cdmrc import scored
 from study.cdmrc.ablations import at_paper_settings
 from study.cdmrc.baselines.rules import RuleRuns
@@ -17,7 +18,7 @@ from study.cdmrc.profiles import Profile, benchmark_runs, folder_of
 from study.cdmrc.runs import RecordedRun, TrainingRun, load_run, on_every_split
 from study.cdmrc.scored import ScoredCandidate, ScoredDocument
 from study.harness.records import load_record
-from study.harness.uncertainty import Estimate, over_splits
+from study.harness.uncertainty import Estimate, over_splits, pooled_change, pooled_f1
 
 PAPER_RULE, OUR_RULE = "the paper's rule", "our mean rule"
 
@@ -46,12 +47,38 @@ class System:
             for parts, decoder in zip(self.splits, self.decoders, strict=True)
         )
 
+    @cached_property
+    def counts(self) -> list[tuple[str, Score]]:
+        """Each test document's id, with its correct, predicted and gold pairs."""
+        return [
+            (each.id, Score(sum(pair.correct for pair in pairs), len(pairs), len(each.gold_kinds)))
+            for each, pairs in self.decoded()
+        ]
+
     @property
     def f1(self) -> Estimate:
-        return over_splits(self.scores["pair F1"])
+        """Its interval is over the splits or, if there is only one, over that one's documents."""
+        return over_splits(self.scores["pair F1"]) if self.splits[1:] else pooled_f1(self.counts)
 
-    def over(self, other: "System", measure: str = "pair F1") -> Estimate:
-        return over_splits(self.scores[measure] - other.scores[measure])
+    def over(self, other: "System") -> Estimate:
+        if self.splits[1:]:
+            return over_splits(self.scores["pair F1"] - other.scores["pair F1"])
+        ours, theirs = dict(self.counts), dict(other.counts)
+        if ours.keys() != theirs.keys():
+            raise ValueError("a paired interval needs the same documents")
+        return pooled_change(list(ours.values()), [theirs[id] for id in ours])
+
+    def row(self, base: "System | None" = None) -> dict[str, float]:
+        """P, R and F1 and, unless it is its own `base`, the change in F1 from that."""
+        row = {name: self.scores[f"pair {name}"].mean() for name in "PR"} | self.f1.as_level("F1")
+        return row if base is None or base is self else row | self.over(base).as_change()
+
+    def on(self, split: int, part: str = "test") -> "System":
+        """One split alone, counted from 1. `part` is scored in place of the test part."""
+        if not 1 <= split <= len(self.splits):
+            raise EmocauseError(f"the splits are 1 to {len(self.splits)}, not {split}")
+        parts = {**self.splits[split - 1], "test": self.splits[split - 1][part]}
+        return replace(self, splits=[parts], decoders=[self.decoders[split - 1]])
 
     def decoded(self) -> Iterator[tuple[ScoredDocument, list[ScoredCandidate]]]:
         """Every test document, with the pairs that were chosen."""

@@ -5,12 +5,14 @@ from functools import cache
 
 from emocause.cdmrc.model import new_reader
 from emocause.method.decoding import Decoder
-from study.cdmrc import ablations, published
+from study.cdmrc import ablations, published, scored
 from study.cdmrc.baselines.neural_runs import baseline_runs
 from study.cdmrc.baselines.rules import RuleRuns
-from study.cdmrc.configurations import paper
+from study.cdmrc.configurations import HARMONIC, paper
+from study.cdmrc.fine_tuning import OneSplitRun
 from study.cdmrc.profiles import Profile
 from study.cdmrc.reports.systems import OUR_RULE, PAPER_RULE, System, headline, of, of_rule, of_runs
+from study.harness.records import load_record
 
 OURS = "CD-MRC"
 BASELINES = {
@@ -67,6 +69,19 @@ def methods(benchmark: str) -> dict[str, System]:
     neural = {title: of_runs(baseline_runs(name, benchmark)) for name, title in BASELINES.items()}
     tuned = {name: each.tuned() for name, each in (neural | {OURS: headline(benchmark)}).items()}
     return {"Keyword and offset": of_rule(RuleRuns("keyword-and-offset", benchmark))} | tuned
+
+
+def under_filters(job: OneSplitRun) -> dict[str, System]:
+    """The test part under each emotion filter, decoded by the paper's rule."""
+    result, systems = load_record(job).result, {}
+    test = scored.from_json(result["predictions"]["test"])
+    for name, stopped in result["stopped"].items():
+        passed = [
+            replace(each, candidates=[p for p in each.candidates if p.emotion not in emotions])
+            for each, emotions in zip(test, stopped, strict=True)
+        ]
+        systems[name] = System([{"test": passed}], [HARMONIC])
+    return systems
 
 
 def cross_reader_millions() -> float:
