@@ -45,7 +45,7 @@ import pandas as pd
 import seaborn as sns
 
 from study.cdmrc import published
-from study.cdmrc.baselines.neural_runs import CHOSEN, trials
+from study.cdmrc.baselines.runs import CHOSEN, trials
 from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.corpus_statistics import CorpusStatistics
@@ -222,7 +222,7 @@ tuning = pd.DataFrame(
         "learning rate": f"{job.configuration.training.learning_rate:g}",
         "epochs": job.configuration.training.epochs,
         "development F1, split 1": load_record(job).result["development_f1"],
-        "chosen": "yes" if job.schedule == schedule else "",
+        "chosen": "yes" if job.configuration.name.endswith(schedule) else "",
     }
     for benchmark, chosen in CHOSEN.items()
     for method, schedule in chosen.items()

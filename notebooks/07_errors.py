@@ -39,7 +39,7 @@ from matplotlib.ticker import PercentFormatter
 
 from emocause.method.metrics import Score
 from study.cdmrc import published
-from study.cdmrc.baselines.neural_runs import baseline_runs
+from study.cdmrc.baselines.runs import baseline_runs
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.fine_tuning import paper_model
 from study.cdmrc.profiles import benchmark_runs

@@ -48,7 +48,7 @@ from emocause.method.metrics import Score
 from study.cdmrc import fine_tuning, published
 from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.audit import runs
-from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
+from study.cdmrc.audit.counts import Counts
 from study.cdmrc.baselines.rules import RuleRuns
 from study.cdmrc.corpora import ALL_BENCHMARKS, BENCHMARKS, REBALANCED
 from study.cdmrc.profiles import benchmark_runs
@@ -89,7 +89,7 @@ filters = pd.DataFrame(rows)
 save_table(filters, "audit_filters", view=with_intervals(filters).drop(columns=["emotion F1", "p"]))
 
 # %% [markdown]
-# A reader whose encoder is fine-tuned might need a filter more, or less. These are the three
+# A reader whose encoder is fine-tuned might need a filter more, or less. These are two
 # readers of [notebook 09](09_readers.ipynb), each on one split of the Chinese 8:1:1 benchmark and
 # decoded by the paper's rule. Their intervals come from drawing its test documents again at random.
 
@@ -99,7 +99,6 @@ under = variants.under_filters(job)
 filtered = {
     "Cross, fine-tuned": under,
     "One-pass, fine-tuned": variants.under_filters(fine_tuning.ONE_PASS_FINE_TUNED[0]),
-    "One-pass, frozen": variants.under_filters(fine_tuning.FROZEN_FILTERED),
 }
 by_reader = pd.DataFrame(
     {"reader": reader, "filter": title} | systems[name].row(systems["none"])
@@ -129,7 +128,7 @@ bring {effect["flags"]}. NTUSD brings {effect["ntusd"]}, and the training part's
 # lists each conflict by document and clause, so that you can look it up.
 
 # %%
-counts = load_record(FlagCounts()).result
+counts = load_record(Counts("flags")).result
 conflicts = counts["conflicts"]  # per text, its places: document, clause, flagged, gold emotion
 following = sum(all(flag == gold for _, _, flag, gold in places) for places in conflicts)
 
@@ -306,7 +305,7 @@ save_table(position, "audit_position_bias", view=with_intervals(position))
 ordinary, even = (rows.set_index("model") for _, rows in position.groupby("benchmark", sort=False))
 near, near_after = ordinary[NEAR].iloc[0], even[NEAR].iloc[0]
 no_text, usual, matched = ordinary["F1"][[POSITION_ONLY, ONE_PASS, MATCHED]]
-rebalanced, twins = even["F1"][ONE_PASS], load_record(RebalancedCounts()).result
+rebalanced, twins = even["F1"][ONE_PASS], load_record(Counts("rebalanced")).result
 say(f"""
 In the Chinese corpus {near:.0%} of causes are their emotion clause or the one before it, and after
 rebalancing {near_after:.0%} are. Position alone scores {no_text:.3f}. Our reader scores
@@ -327,7 +326,7 @@ counts as an error.
 # a gap between them is not the effect of overlap alone.
 
 # %%
-english, found = headline("en10"), load_record(EnglishOverlap()).result["splits"]
+english, found = headline("en10"), load_record(Counts("english-overlap")).result["splits"]
 documents = pd.DataFrame(
     [
         (id, pairs, *overlaps[id])

@@ -27,6 +27,7 @@
 text = "I missed the train because my alarm never went off."
 
 # %% tags=["nbval-ignore-output"]
+import numpy as np
 import pandas as pd
 import seaborn as sns
 import torch
@@ -39,21 +40,13 @@ from emocause.psan.detector import THRESHOLD, layout_of
 from emocause.psan.network import mean_over
 from emocause.psan.store import load_detector
 from study.harness.output import save_figure, save_table, say, with_intervals
-from study.harness.plot_style import BLUE, GREY, new_figure
-from study.psan import zuo_2020
-from study.psan.configurations import PSAN
-from study.psan.frames import always_causal, by_model
-from study.psan.graph_picture import draw_graphs
-from study.psan.picking import CHANCE, against_guesses, guesses, hits
+from study.harness.plot_style import BLUE, GREY, ORANGE, new_figure
+from study.harness.verdicts import gap, in_words
+from study.psan import published
+from study.psan.comparisons import CANDIDATE_RUNS
 from study.psan.samples import parsed_message, parsed_samples, sample_frame
-from study.psan.scores import tested
-from study.psan.shipped_detectors import (
-    PARSER_FREE,
-    SHIPPED,
-    CandidateRun,
-    NewsSentences,
-    RawMessages,
-)
+from study.psan.scores import ALWAYS, CHANCE, by_model, hits, tested
+from study.psan.shipped import RawMessages
 
 psan = load_detector(SHIPPED_DETECTORS / "psan").cpu().requires_grad_(False)
 message = parsed_message(text)
@@ -68,8 +61,19 @@ message = parsed_message(text)
 
 # %%
 figure, axes = new_figure(height=2.2)
-draw_graphs(message, axes)
+widths = np.array([len(token) + 3 for token in message.tokens])
+places, angles = widths.cumsum() - widths / 2, np.linspace(0, np.pi, 40)
+for word, token in enumerate(message.tokens):
+    colour, is_root = (BLUE, ORANGE)[message.owners[word] % 2], word in message.roots
+    box = {"facecolor": (colour, 0.2), "edgecolor": "black" if is_root else "none"}
+    axes.text(places[word], -0.15, token, ha="center", bbox=box, weight=400 + 300 * is_root)
+for word, head in message.edges:
+    middle, reach = places[[word, head]].mean(), (places[word] - places[head]) / 2
+    height = (abs(word - head) / len(places)) ** 0.5
+    axes.plot(middle + reach * np.cos(angles), height * np.sin(angles), color=GREY, lw=1)
+axes.set(xlim=(0, widths.sum()), ylim=(-0.3, None))
 axes.set_title("Each unit has a colour, and its root is boxed")
+axes.axis("off")
 save_figure(figure, "psan_graphs")
 
 # %% [markdown]
@@ -225,7 +229,8 @@ messages = [each.message for each in parsed_samples()]
 words, linked = psan.words(messages), layout_of(messages, torch.device("cpu"))
 usual = psan.judge(words, linked)
 cut = psan.judge(words, linked._replace(adjacency=0 * linked.adjacency))
-samples = sample_frame().assign(linked=usual.logits.sigmoid(), cut=cut.logits.sigmoid())
+labelled = sample_frame()[["kind", "message", "causal"]]
+samples = labelled.assign(linked=usual.logits.sigmoid(), cut=cut.logits.sigmoid())
 
 figure, axes = new_figure(height=3.6)
 sns.scatterplot(samples, x="linked", y="cut", hue="causal", style="causal", s=40, ax=axes)
@@ -236,12 +241,12 @@ save_figure(figure, "psan_without_links")
 
 # %%
 moved = (samples["linked"] - samples["cut"]).abs()
-say(
-    f"Cutting the links moves a probability by {moved.mean():.2f} on average, and by",
-    f"{moved.max():.2f} at most. The whole message gets",
-    f"{usual.attention.softmax(1)[:, 0].mean():.0%} of the attention on average, and the units get",
-    "the rest.",
-)
+on_message = usual.attention.softmax(1)[:, 0].mean()
+say(f"""
+Cutting the links moves a probability by {moved.mean():.2f} on average, and by {moved.max():.2f} at
+most. The whole message gets {on_message:.0%} of the attention on average, and the units get the
+rest.
+""")
 
 # %% [markdown]
 # ## The default detector
@@ -249,7 +254,7 @@ say(
 # `emocause explain` uses another detector by default, `clause-attention`, which needs no parser. It
 # takes the mean of a unit's words in place of the GCN, and reads the words with an **encoder**: a
 # language model, here RoBERTa, that was trained beforehand on much text. It shows how its attention
-# is shared among the units.
+# is shared among the units, and names the explaining clause only if it calls the message causal.
 
 # %% tags=["nbval-ignore-output"]
 Explainer.load().explain(text)
@@ -273,16 +278,15 @@ Explainer.load().explain(text)
 # %%
 def picking(model):
     """Counted in the causal messages that have several units."""
-    chance = guesses(model)[CHANCE]
+    chance = model.guesses()[CHANCE]
     return {"picks the marked unit": model.mean(hits), "by chance": chance.mean(hits)}
 
 
-shipped_as = {configuration: name for name, configuration in SHIPPED.items()}
 candidates = []
-for name, configuration in (PARSER_FREE | {"PSAN, with the parser": PSAN}).items():
-    model = tested([CandidateRun(configuration)], "development")
+for name, job in CANDIDATE_RUNS.items():
+    model, kept = tested([job], "development"), job.configuration.weights
     row = {"candidate": name, "development F1": model.mean(), **picking(model)}
-    candidates.append(row | {"shipped as": shipped_as.get(configuration)})
+    candidates.append(row | {"shipped as": kept and kept.rpartition("/")[2]})
 save_table(pd.DataFrame(candidates), "psan_shipped_candidates", 3)
 
 # %% [markdown]
@@ -300,12 +304,12 @@ POSTS, SAMPLES, NEWS = "Facebook test, raw", "model-labelled samples", "Causal N
 recorded = {
     data: {name: tested([RawMessages(name)], part) for name in MODELS}
     for data, part in [(POSTS, "test"), (SAMPLES, "samples")]
-} | {NEWS: {DEFAULT_MODEL: tested([NewsSentences()])}}
+} | {NEWS: {DEFAULT_MODEL: tested([RawMessages(DEFAULT_MODEL, "news")])}}
 
 scores = pd.DataFrame(
     {"model": name, "data": data, "messages": len(model.runs[0])}
     | by_model({name: model}).drop(columns="SD over seeds").iloc[0].to_dict()
-    | {"always causal": always_causal(model).mean()}
+    | {"always causal": model.guesses()[ALWAYS].mean()}
     | (picking(model) if data != NEWS else {})  # the news corpus's marks are not read
     for data, models in recorded.items()
     for name, model in models.items()
@@ -321,9 +325,7 @@ save_table(scores, "psan_shipped_scores", 3, view=narrow)
 # "because" or "since"; an *implied* reason has none.
 
 # %%
-answers = sample_frame().assign(
-    **{name: m.runs[0]["score"] for name, m in recorded[SAMPLES].items()}
-)
+answers = labelled.assign(**{name: m.runs[0]["score"] for name, m in recorded[SAMPLES].items()})
 assert (answers["psan"] - samples["linked"]).abs().max() < 0.01  # the model that we took apart
 
 wrong = (answers[list(MODELS)] > THRESHOLD).ne(answers["causal"], axis=0)
@@ -341,20 +343,20 @@ save_table(answers[wrong.any(axis=1)], "psan_errors", 2)
 # ## What the numbers say
 
 # %%
-theirs, lines = zuo_2020.scores("facebook")["PSAN"], []
-for name, model in recorded[POSTS].items():
-    level, errors = model.level(), by_kind[f"errors, {name}"]
-    lines.append(
-        f"\n- `{name}` has an F1 of {level.value:.3f} on the posts, and the published {theirs:.3f}"
-        f" lies {'inside' if level.low <= theirs <= level.high else 'outside'} its interval."
-        f" {against_guesses(model)}"
-        f" It gets {errors.sum()} of the {len(answers)} samples wrong, {errors.max()} of them of"
-        f" the kind *{errors.idxmax()}*."
-    )
-news = recorded[NEWS][DEFAULT_MODEL]
-lead = news.over(always_causal(news))
-say(
-    *lines,
-    f"\n- On the news, `{DEFAULT_MODEL}` has an F1 of {news.mean():.3f}. Against saying yes to",
-    f"everything, that is {lead.direction}, {lead}.",
-)
+theirs = published.figures().set_index(["corpus", "model"])[published.TITLE]["facebook", "PSAN"]
+default, with_parser, news = *recorded[POSTS].values(), recorded[NEWS][DEFAULT_MODEL]
+f1, f1_of_psan, errors = default.mean(), with_parser.mean(), by_kind[f"errors, {DEFAULT_MODEL}"]
+picks, psan_picks = (in_words(m.over(m.guesses()[CHANCE], hits)) for m in (default, with_parser))
+on_news = in_words(news.over(news.guesses()[ALWAYS]))
+say(f"""
+On the posts, the default detector has an F1 of {f1:.3f}, which is {gap(f1, theirs)} the paper's
+figure for PSAN. It picks the marked unit {default.mean(hits):.0%} of the time, and against a unit
+at random that is {picks}. It gets {errors.sum()} of our {len(answers)} samples wrong, and
+{errors.max()} of those are of the kind *{errors.idxmax()}*.
+
+The `psan` detector has an F1 of {f1_of_psan:.3f} on the posts. It picks the marked unit
+{with_parser.mean(hits):.0%} of the time, and against a unit at random that is {psan_picks}.
+
+On the news, the default has an F1 of {news.mean():.3f}. Against saying yes to everything, that is
+{on_news}.
+""")

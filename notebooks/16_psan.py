@@ -30,14 +30,18 @@ import seaborn as sns
 
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, GREY, ORANGE, new_figure
-from study.harness.verdicts import FAILS
-from study.psan import zuo_2020
-from study.psan.claims import claims_table
-from study.psan.comparisons import CORPORA, compared
-from study.psan.configurations import ABLATIONS, BASELINES, BY_DEPTH, PSAN
-from study.psan.frames import by_epoch, by_model, by_run, models_on, on_facebook
-from study.psan.picking import against_guesses, guesses, has_a_choice, hits, hits_of_the_next
-from study.psan.timing import timed_epochs
+from study.harness.records import load_record
+from study.harness.verdicts import FAILS, HOLDS, INCONCLUSIVE, gap, in_words, verdict
+from study.psan import published
+from study.psan.configurations import ABLATIONS, BY_DEPTH, COMPARED
+from study.psan.corpora import CORPORA
+from study.psan.runs import repeated
+from study.psan.scores import ALWAYS, CHANCE, LAST, by_model, hits, tested
+from study.psan.timing import EpochTimes
+
+for value, allowed in ((corpus, CORPORA), (model, COMPARED), (rival, COMPARED)):
+    if value not in allowed:
+        raise ValueError(f"{value!r} is not one of {', '.join(allowed)}")
 
 # %% [markdown]
 # ## Table 1: against other models
@@ -62,7 +66,21 @@ from study.psan.timing import timed_epochs
 # and runs once. BECauSE is small, so it is cut into five folds, each run is tested on another fold,
 # and the five are pooled into one score. Here is the frame of runs that the figure draws:
 
+
 # %%
+def models_on(corpus: str) -> dict:
+    found = {name: tested(repeated(each, corpus)) for name, each in COMPARED.items()}
+    return found | {ALWAYS: found["PSAN"].guesses()[ALWAYS]}
+
+
+def by_run(models: dict) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"model": name, "seed": seed, "F1": f1}
+        for name, each in models.items()
+        for seed, f1 in enumerate(each.by_run(), 1)
+    )
+
+
 models = {title: models_on(name) for name, title in CORPORA.items()}
 runs = pd.concat([by_run(each).assign(corpus=title) for title, each in models.items()])
 runs.head(6).round(3)
@@ -73,7 +91,8 @@ runs.head(6).round(3)
 
 # %%
 ours = pd.concat([by_model(each).assign(corpus=title) for title, each in models.items()])
-theirs = pd.concat([zuo_2020.frame(name).assign(corpus=title) for name, title in CORPORA.items()])
+theirs = published.figures().replace({"corpus": CORPORA})
+published_f1 = theirs.query("corpus == 'Facebook'").set_index("model")[published.TITLE]
 theirs = theirs[~theirs["model"].isin(ABLATIONS)]
 main = ours.merge(theirs, how="left")
 main.insert(0, "corpus", main.pop("corpus"))
@@ -81,7 +100,7 @@ only_theirs = theirs.merge(ours, how="left").query("F1.isna()")
 
 order = sorted(main["model"].unique(), key=lambda name: not name.startswith("PSAN"))
 view = main.pivot_table("F1", "model", "corpus", sort=False).loc[order].reset_index()
-view["published, Facebook"] = view["model"].map(zuo_2020.scores("facebook"))
+view["published, Facebook"] = view["model"].map(published_f1)
 save_table(pd.concat([main, only_theirs]), "psan_table1_models", 3, view=view)
 
 # %%
@@ -105,10 +124,9 @@ save_figure(figure, "psan_table1_models")
 # the messages. It counts as a gain or a loss only if its interval leaves out zero.
 
 # %%
-known = models_on(corpus)
-assert {model, rival} <= set(known), f"choose from {list(known)}"
-lead = known[model].over(known[rival])
-say(f"On {CORPORA[corpus]}, *{model}* against *{rival}* shows {lead.direction}: {lead}.")
+known = models[CORPORA[corpus]]
+lead = in_words(known[model].over(known[rival]))
+say(f"On {CORPORA[corpus]}, *{model}* against *{rival}* shows {lead}.")
 
 # %% [markdown]
 # An **epoch** is one pass over the training messages. After each, a network is scored on the
@@ -116,8 +134,19 @@ say(f"On {CORPORA[corpus]}, *{model}* against *{rival}* shows {lead.direction}: 
 # score, and its best epoch is tested. A falling loss beside a flat F1 means that it is learning its
 # training messages by heart. Each line is one seed.
 
+
 # %%
-epochs = by_epoch({name: jobs for name, jobs in compared(corpus).items() if name in (model, rival)})
+def by_epoch(corpus: str, *names: str) -> pd.DataFrame:
+    """An SVM or a forest has no epochs, and so no rows."""
+    return pd.DataFrame(
+        {"model": name, "seed": job.seed, "epoch": number} | epoch
+        for name in names
+        for job in repeated(COMPARED[name], corpus)
+        for number, epoch in enumerate(load_record(job).result.get("history", []), 1)
+    )
+
+
+epochs = by_epoch(corpus, model, rival)
 
 figure, (left, right) = new_figure(2, sharex=True)
 lines = {"x": "epoch", "hue": "model", "style": "model", "units": "seed", "estimator": None}
@@ -140,18 +169,18 @@ save_figure(figure, "psan_learning")
 #   an LSTM reads the units in order, or all the vectors are averaged.
 
 # %%
-psan, published_f1 = on_facebook(PSAN), zuo_2020.scores("facebook")
+on_facebook = models["Facebook"]
+psan, ablated = on_facebook["PSAN"], {name: tested(repeated(c)) for name, c in ABLATIONS.items()}
 rows = [{"variant": "PSAN", "F1": psan.mean()}]
-for name, each in ABLATIONS.items():
-    variant = on_facebook(each)
+for name, variant in ablated.items():
     rows.append({"variant": name, "F1": variant.mean(), **variant.over(psan).as_level("change")})
 ablations = pd.DataFrame(rows)
-ablations[zuo_2020.TITLE] = ablations["variant"].map(published_f1)
+ablations[published.TITLE] = ablations["variant"].map(published_f1)
 save_table(ablations, "psan_table2-3_ablations", 3, view=with_intervals(ablations))
 
 # %%
 changes = ablations.dropna(subset="change")
-changes = changes.assign(theirs=changes[zuo_2020.TITLE] - published_f1["PSAN"])
+changes = changes.assign(theirs=changes[published.TITLE] - published_f1["PSAN"])
 
 figure, axes = new_figure(height=2.6)
 sns.scatterplot(changes, x="change", y="variant", color=BLUE, s=45, label="Ours, 95% interval")
@@ -169,9 +198,9 @@ save_figure(figure, "psan_table2-3_ablations")
 # context, and also more noise. The paper finds two best; we do not have the values in its figure.
 
 # %%
-deep = {depth: on_facebook(each) for depth, each in BY_DEPTH.items()}
+deep = {depth: tested(repeated(each)) for depth, each in BY_DEPTH.items()}
 depths = by_model(deep).rename(columns={"model": "GCN layers"})
-development = [on_facebook(each, "development").mean() for each in BY_DEPTH.values()]
+development = [tested(repeated(each), "development").mean() for each in BY_DEPTH.values()]
 depths.insert(1, "development F1", development)
 save_table(depths, "psan_figure3_depth", 3, view=with_intervals(depths.drop(columns=["P", "R"])))
 
@@ -205,18 +234,23 @@ save_figure(figure, "psan_attention_on_message")
 # a reaction often follows its reason.
 
 # %%
-pickers = {"PSAN": psan, "Hierarchical attention": on_facebook(BASELINES["Hierarchical attention"])}
+pickers = {name: on_facebook[name] for name in ("PSAN", "Hierarchical attention")}
 picked = pd.DataFrame(
-    {"model": name, "messages": int(has_a_choice(each.runs[0]).sum())}
+    {"model": name, "messages": int(hits(each.runs[0])[1].sum())}
     | each.level(hits).as_level("picked")
-    | {rule: guess.mean(hits) for rule, guess in guesses(each).items()}
-    | {"picked the next unit": each.mean(hits_of_the_next)}
+    | {rule: each.guesses()[rule].mean(hits) for rule in (CHANCE, LAST)}
+    | {"picked the next unit": each.mean(lambda run: hits(run.assign(marked=run["marked"] + 1)))}
     for name, each in pickers.items()
 )
 save_table(picked, "psan_attention", 3, view=with_intervals(picked))
 
 # %%
-say(*(f"\n- *{name}*: {against_guesses(each)}" for name, each in pickers.items()))
+rate, rate_of_rival = picked["picked"]
+lead, lead_of_rival = (in_words(m.over(m.guesses()[CHANCE], hits)) for m in pickers.values())
+say(f"""
+PSAN picks the marked unit {rate:.0%} of the time, and against a unit at random that is {lead}.
+Hierarchical attention picks it {rate_of_rival:.0%} of the time, which is {lead_of_rival}.
+""")
 
 # %% [markdown]
 # ## Training time
@@ -227,10 +261,11 @@ say(*(f"\n- *{name}*: {against_guesses(each)}" for name, each in pickers.items()
 # core cannot show.
 
 # %%
-timed = timed_epochs()
+record = load_record(EpochTimes())
+timed = pd.DataFrame(record.result["epochs"]).assign(hardware=record.provenance["hardware"])
 speed = timed.groupby(["model", "hardware"], sort=False)["cpu_seconds"].mean().reset_index()
-lengths = by_epoch(compared("facebook")).groupby(["model", "seed"]).size().groupby("model").mean()
-speed["epochs until it stops"] = speed["model"].map(lengths)
+lengths = by_epoch("facebook", *speed["model"]).groupby(["model", "seed"]).size()
+speed["epochs until it stops"] = speed["model"].map(lengths.groupby("model").mean())
 speed["CPU seconds in all"] = speed["cpu_seconds"] * speed["epochs until it stops"]
 save_table(speed.rename(columns={"cpu_seconds": "CPU seconds an epoch"}), "psan_speed", 1)
 
@@ -243,13 +278,43 @@ save_table(speed.rename(columns={"cpu_seconds": "CPU seconds an epoch"}), "psan_
 # baselines. They cannot show what the authors' own code does.
 
 # %%
-claims = claims_table()
+level, reached = psan.level(), published_f1["PSAN"]
+short = level.high < reached
+rows = [
+    [
+        "PSAN reaches its published F1",
+        f"{reached:.3f}",
+        f"{level.value:.3f} (95% interval {level.low:.3f} to {level.high:.3f})",
+        *((FAILS, "our interval lies below it") if short else (HOLDS, "our interval reaches it")),
+    ]
+]
+for name, other in (on_facebook | ablated).items():
+    if name in published_f1 and name != "PSAN":
+        gain, claimed = psan.over(other), reached - published_f1[name]
+        rows.append([f'PSAN beats "{name}"', f"{claimed:+.3f}", str(gain), *verdict(gain, claimed)])
+for depth in (1, 3, 4):
+    gain = psan.over(deep[depth])
+    rows.append([f"2 GCN layers beat {depth}", "Figure 3", str(gain), *verdict(gain, None)])
+
+# The bounds of the speed-up are those of any two timed epochs.
+fast, slow = (seconds for _, seconds in timed.groupby("model", sort=False)["cpu_seconds"])
+ratio, low, high = slow.mean() / fast.mean(), slow.min() / fast.max(), slow.max() / fast.min()
+if low > 1:
+    found = HOLDS, "faster, by less than published" if high < 2 else "faster"
+else:
+    found = (FAILS, "not faster") if high <= 1 else (INCONCLUSIVE, "too uncertain")
+measured = f"{ratio:.1f} times an epoch ({low:.1f} to {high:.1f}), on one core"
+rows.append(["PSAN trains faster than the hierarchical LSTM", "2 times", measured, *found])
+
+columns = ["claim", f"published ({published.SOURCE})", "ours", "verdict", "because"]
+claims = pd.DataFrame(rows, columns=columns)
 save_table(claims, "psan_claims")
 
 # %%
-counts, failed = claims["verdict"].value_counts(), claims[claims["verdict"] == FAILS]
-say(
-    f"Of {len(claims)} claims: {'; '.join(f'{name}, {count}' for name, count in counts.items())}.",
-    "We disagree with the paper on these:\n",
-    *(f"\n- {row.claim}: {row.because}." for row in failed.itertuples()),
-)
+held, failed, unclear = ((claims["verdict"] == each).sum() for each in (HOLDS, FAILS, INCONCLUSIVE))
+over_lstm = in_words(psan.over(on_facebook["Hierarchical LSTM"]))
+say(f"""
+Of the {len(claims)} claims, {held} hold, {failed} do not, and {unclear} are inconclusive. Our PSAN
+has an F1 of {level.value:.3f}, which is {gap(level.value, reached)} the published one. Against the
+hierarchical LSTM it shows {over_lstm}.
+""")

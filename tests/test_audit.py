@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from emocause.text.document import Document, Label
-from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, Place, flag_evidence, overlaps
+from study.cdmrc.audit.counts import COUNTED, Counts, Place, flag_evidence, overlaps
 from study.cdmrc.audit.filters import PlainUnpickler
 from study.cdmrc.audit.runs import (
     NO_KEYWORD_RUNS,
@@ -15,7 +15,7 @@ from study.cdmrc.audit.runs import (
 )
 from study.cdmrc.corpora import REBALANCED, load_corpus, load_split
 from study.cdmrc.reports import frames, systems
-from study.harness.records import load_record
+from study.harness.records import load_record, make_record
 
 
 def test_the_flag_reader_takes_plain_data_and_refuses_a_global():
@@ -57,9 +57,10 @@ def test_the_audit_starts_from_the_scores_that_the_predictions_give(rule):
 
 
 @pytest.mark.corpus
-@pytest.mark.parametrize("job", [FlagCounts(), EnglishOverlap()], ids=lambda job: job.name)
+@pytest.mark.parametrize("job", list(map(Counts, COUNTED)), ids=lambda job: job.name)
 def test_the_counts_repeat(job, tmp_path):
-    assert job.headline(job.compute(tmp_path).result) == job.headline(load_record(job).result)
+    make_record(job, tmp_path)
+    assert load_record(job, tmp_path).result == load_record(job).result
 
 
 @pytest.mark.corpus

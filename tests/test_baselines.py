@@ -2,19 +2,20 @@ import pytest
 import torch
 
 from emocause.cdmrc.fitting import fit, score_reader
-from emocause.cdmrc.model import categories_of, seeded
+from emocause.cdmrc.model import categories_of
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.method.decoding import Decoder
+from emocause.nn.devices import seeded
 from emocause.text.document import Document, Label
-from study.cdmrc.baselines import rules
+from study.cdmrc.baselines import BASELINES, rules
 from study.cdmrc.baselines.base import Batch
-from study.cdmrc.baselines.neural_runs import METHODS
 
 
-@pytest.fixture(params=METHODS)
+@pytest.fixture(params=BASELINES)
 def baseline(request, tiny_encoder, samples):
     settings = ModelSettings("en", tiny_encoder, keywords=False)
-    return seeded(METHODS[request.param], settings, categories_of(samples), 0).eval()
+    with seeded(0):
+        return BASELINES[request.param](settings, categories_of(samples)).eval()
 
 
 def test_a_baseline_learns_a_few_documents(baseline, samples):

@@ -9,13 +9,14 @@ from emocause import EmocauseError, Extractor, evaluate
 from emocause.extractor import CLAUSE_MODELS, model_of
 from emocause.files.inputs import InputFile
 from emocause.method.metrics import Scores
-from study.cdmrc.corpora import BENCHMARKS, export_part, load_corpus, load_ntusd, load_split
+from study.cdmrc.corpora import BENCHMARKS, load_corpus, load_ntusd, load_split
 from study.cdmrc.corpus_statistics import CorpusStatistics
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score, scored_predictions
 from study.cdmrc.shipped import SHIPPED_FROM, shipped_run
 from study.harness import downloads
 from study.harness.records import load_record
+from study.researchers import benchmarks
 
 NAME = "owner/repo/commit/詞 list.txt"
 
@@ -88,11 +89,13 @@ def test_the_word_list_is_in_simplified_script():
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_shipped_model_still_gives_its_record(language, tmp_path):
+def test_a_shipped_model_still_gives_its_record(language, tmp_path, monkeypatch):
     extractor = Extractor.load(CLAUSE_MODELS[language], float32=True)
     run = load_run(shipped_run(language))
     recorded = run.predictions["test"][:25]
-    export_part(SHIPPED_FROM[language], 1, "test", file := tmp_path / "test.jsonl")
+    monkeypatch.setattr(benchmarks, "split_numbers", lambda _: [1])
+    benchmarks.export_splits(SHIPPED_FROM[language], tmp_path)
+    file = tmp_path / "01" / "test.jsonl"
     file.write_text("".join(file.read_text("utf-8").splitlines(keepends=True)[:25]), "utf-8")
 
     def scores(documents):

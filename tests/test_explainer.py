@@ -8,17 +8,12 @@ from emocause import EmocauseError, Explainer, ScriptWarning
 from emocause.explainer import SHIPPED_DETECTORS
 from emocause.psan import DEFAULT_MODEL, MODELS, parsing
 from study.cdmrc.runs import file_hash
-from study.harness.records import load_record
-from study.psan.picking import CHANCE, guesses, hits
+from study.harness.records import ROOT, load_record
+from study.psan.comparisons import CANDIDATE_RUNS
 from study.psan.samples import MESSAGES, SampleParses, sample_messages
+from study.psan.scores import CHANCE, hits
 from study.psan.scores import tested as recorded
-from study.psan.shipped_detectors import (
-    PARSER_FREE,
-    SHIPPED,
-    CandidateRun,
-    NewsSentences,
-    RawMessages,
-)
+from study.psan.shipped import RawMessages
 
 TRAIN = "I missed the train because my alarm never went off."
 REASON = "because my alarm never went off"
@@ -76,25 +71,31 @@ def test_a_shipped_detector_still_gives_its_recorded_scores(explainer, model):
     assert [each.score for each in found] == pytest.approx(run["score"].tolist(), abs=0.01)
 
 
+def run_that_made(model):
+    kept = {ROOT / (job.configuration.weights or ""): job for job in CANDIDATE_RUNS.values()}
+    return kept[SHIPPED_DETECTORS / model]
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_the_shipped_weights_are_those_that_were_chosen_and_measured(model):
     folder = SHIPPED_DETECTORS / model
     weights = file_hash(folder / "model.safetensors")
-    assert load_record(CandidateRun(SHIPPED[model])).result["weights_sha256"] == weights
+    assert load_record(run_that_made(model)).result["weights_sha256"] == weights
     assert load_record(RawMessages(model)).provenance["data_hashes"]["weights"] == weights
     assert sum(path.stat().st_size for path in folder.iterdir()) < 10e6
 
 
 def test_the_news_was_read_by_the_shipped_default():
     weights = file_hash(SHIPPED_DETECTORS / DEFAULT_MODEL / "model.safetensors")
-    assert load_record(NewsSentences()).provenance["data_hashes"]["weights"] == weights
+    news = RawMessages(DEFAULT_MODEL, "news")
+    assert load_record(news).provenance["data_hashes"]["weights"] == weights
 
 
 def test_the_default_is_the_best_candidate_on_development_data():
-    scores = {c: recorded([CandidateRun(c)], "development") for c in PARSER_FREE.values()}
-    pointing = [c for c, s in scores.items() if s.mean(hits) > guesses(s)[CHANCE].mean(hits)]
-    assert max(pointing, key=lambda c: scores[c].mean()) == SHIPPED[DEFAULT_MODEL]
-    assert not any("test" in load_record(CandidateRun(c)).result["predictions"] for c in scores)
+    scores = {c: recorded([c], "development") for c in CANDIDATE_RUNS.values()}
+    pointing = [c for c, s in scores.items() if s.mean(hits) > s.guesses()[CHANCE].mean(hits)]
+    assert max(pointing, key=lambda c: scores[c].mean()) == run_that_made(DEFAULT_MODEL)
+    assert not any("test" in load_record(c).result["predictions"] for c in scores)
 
 
 @pytest.mark.parametrize("job", [SampleParses(), *map(RawMessages, MODELS)], ids=lambda j: j.name)

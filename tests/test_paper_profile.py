@@ -114,8 +114,7 @@ def test_another_run_of_the_paper_model_reaches_the_claims_and_the_readme(retrai
     assert all(other in all_jobs(notebook=f"0{number}") for number in range(4, 10))
 
 
-def test_missing_records_and_unknown_profiles_are_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("EMOCAUSE_RUNS", str(tmp_path))
+def test_missing_records_and_unknown_profiles_are_named(retrained):
     job = profiles.benchmark_runs("en10", "paper")[0]
     with pytest.raises(EmocauseError, match=r"paper/en10-01.*--retrain --profile paper"):
         profiles.folder_of(job, "paper")

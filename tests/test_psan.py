@@ -1,6 +1,5 @@
 import json
 import sys
-from dataclasses import replace
 
 import pytest
 import torch
@@ -20,13 +19,9 @@ from emocause.psan.store import load_detector, save_detector
 from emocause.psan.units import MESSAGE_WORDS, passages, units_of, unparsed
 from emocause.text.build import build_document
 from emocause.text.document import Clause
-from study.psan.configurations import (
-    ABLATIONS,
-    BASELINES,
-    CONTEXTUAL,
-    DetectorConfiguration,
-)
-from study.psan.message_corpora import Labelled, as_examples, causal_connectives, load_parts
+from study.psan.baselines import NETWORKS
+from study.psan.configurations import ABLATIONS, COMPARED, UNSCALED
+from study.psan.corpora import Labelled, as_examples, causal_connectives, load_parts
 from study.psan.runs import DetectorRun
 from study.psan.samples import parsed_samples
 from study.psan.training import KEEP, Schedule, fit
@@ -45,8 +40,7 @@ def cut(text):
 def tiny(tiny_encoder):
     def make(configuration, **changes):
         small = {"encoder": tiny_encoder, "revision": None, "layer": 2, "width": 16}
-        settings = replace(configuration.settings, **small, **changes)
-        return DetectorRun(replace(configuration, settings=settings), "facebook", 1)
+        return DetectorRun(configuration.changed("tiny", **small, **changes), "facebook", 1)
 
     return make
 
@@ -81,7 +75,7 @@ def test_equations_6_to_10(tiny_encoder, scaled, divisor):
 
 
 def test_a_detector_saved_before_attention_was_scaled_keeps_its_scores(tiny, tmp_path):
-    unscaled = tiny(DetectorConfiguration("psan"), scaled_attention=False).new_detector([]).cpu()
+    unscaled = tiny(UNSCALED, scaled_attention=False).new_detector([]).cpu()
     save_detector(tmp_path, unscaled, "psan-1")
     description = json.loads((tmp_path / "model.json").read_text())
     del description["settings"]["scaled_attention"]
@@ -105,7 +99,7 @@ def test_the_graph_changes_the_output_of_the_trained_psan():
 
 @pytest.mark.parametrize(
     "configuration",
-    [DetectorConfiguration("psan"), CONTEXTUAL, *ABLATIONS.values(), *BASELINES.values()],
+    [UNSCALED, *ABLATIONS.values(), *(c for c in COMPARED.values() if c.network in NETWORKS)],
     ids=lambda each: each.name,
 )
 def test_a_verdict_does_not_depend_on_its_batch(tiny, configuration):
@@ -186,7 +180,7 @@ def test_only_causal_events_count_in_because():
 
 @pytest.mark.corpus
 def test_the_facebook_corpus_as_released():
-    parts = list(vars(load_parts("facebook", 1, parse=True)).values())
+    parts = load_parts("facebook", 1, parse=True)
     assert list(map(len, parts)) == [2614, 327, 327]
     assert sum(each.causal for part in parts for each in part) == 1598
     assert not any(e.explaining_unit is not None and not e.causal for p in parts for e in p)

@@ -3,16 +3,26 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from emocause import EmocauseError
-from study.harness.records import make_record
-from study.psan import scores, zuo_2020
-from study.psan.comparisons import CORPORA, compared
-from study.psan.configurations import ABLATIONS, BY_DEPTH, PSAN
-from study.psan.frames import by_epoch, by_model, by_run, models_on, on_facebook
+from emocause.psan.store import load_detector
+from study.harness.records import load_record, make_record
+from study.psan import published, scores
+from study.psan.configurations import ABLATIONS, BY_DEPTH, CANDIDATES, COMPARED, PSAN
+from study.psan.corpora import Labelled, Parts, as_examples
 from study.psan.glove import compare_with_glove
-from study.psan.message_corpora import Labelled, Parts, as_examples
-from study.psan.picking import CHANCE, LAST, guesses, has_a_choice, hits
-from study.psan.runs import DetectorRun
+from study.psan.runs import DetectorRun, repeated
 from study.psan.samples import parsed_message
+from study.psan.scores import CHANCE, LAST, by_model, hits
+
+
+def on_facebook(configuration, part="test"):
+    return scores.tested(repeated(configuration), part)
+
+
+@pytest.fixture
+def two_messages(monkeypatch):
+    labelled = [Labelled("we left because it rained", True), Labelled("we left", False)]
+    examples = as_examples(labelled * 20, parse=False)
+    monkeypatch.setattr("study.psan.runs.load_parts", lambda *_: Parts(*[examples] * 3))
 
 
 def test_scores_agree_with_scikit_learn():
@@ -37,21 +47,22 @@ def test_a_change_is_paired_by_message_and_widened_by_seeds():
 def test_attention_counts_only_where_there_is_a_choice():
     run = {"units": [1, 2, 4, 3], "picked": [0, 0, 1, 2], "marked": [0, 0, 3, None]}
     model = scores.Tested("a", [pd.DataFrame(run)])
-    assert (has_a_choice(model.runs[0]).sum(), model.mean(hits)) == (2, 0.5)
-    assert [guesses(model)[rule].mean(hits) for rule in (CHANCE, LAST)] == [0.375, 0.5]
+    assert (hits(model.runs[0])[1].sum(), model.mean(hits)) == (2, 0.5)
+    assert [model.guesses()[rule].mean(hits) for rule in (CHANCE, LAST)] == [0.375, 0.5]
 
 
 def test_published_figures_of_other_data_are_marked():
-    for corpus in CORPORA:
-        marked = zuo_2020.frame(corpus)["note"].str.startswith("not comparable")
-        assert set(marked) == {corpus != "facebook"}
+    table = published.figures()
+    marked = table["note"].fillna("").str.startswith("not comparable")
+    assert marked.tolist() == (table["corpus"] != "facebook").tolist()
 
 
-def test_the_frames_agree_with_each_other():
-    models = {"PSAN": on_facebook(PSAN, "development")}
-    best = by_epoch(compared("facebook")).groupby(["model", "seed"])["development_f1"].max()
-    assert by_run(models)["F1"].tolist() == pytest.approx(best["PSAN"].tolist())
-    assert by_model(models)["F1"].item() == pytest.approx(best["PSAN"].mean())
+def test_each_run_is_scored_at_its_best_development_epoch():
+    model = on_facebook(PSAN, "development")
+    histories = [load_record(job).result["history"] for job in repeated(PSAN)]
+    best = pd.Series(max(epoch["development_f1"] for epoch in each) for each in histories)
+    assert model.by_run().tolist() == pytest.approx(best.tolist())
+    assert by_model({"PSAN": model})["F1"].item() == pytest.approx(best.mean())
 
 
 def test_no_run_behind_a_verdict_on_the_gcn_has_saturated():
@@ -61,17 +72,29 @@ def test_no_run_behind_a_verdict_on_the_gcn_has_saturated():
 
 
 def test_a_bad_parameter_of_a_notebook_is_named():
-    with pytest.raises(EmocauseError, match="facebook, because, news"):
-        models_on("pdtb")
     for text in (" ", "word " * 101):
         with pytest.raises(EmocauseError, match="between 1 and 100 words"):
             parsed_message(text)
 
 
-def test_training_with_a_users_glove_file(tmp_path, monkeypatch, capsys):
-    labelled = [Labelled("we left because it rained", True), Labelled("we left", False)]
-    examples = as_examples(labelled * 20, parse=False)
-    monkeypatch.setattr(DetectorRun, "load_parts", lambda _: Parts(examples, examples, examples))
+@pytest.mark.corpus
+def test_a_classic_baseline_repeats_its_record(tmp_path):
+    (job,) = repeated(COMPARED["Linear SVM"])
+    make_record(job, tmp_path)
+    new, old = load_record(job, tmp_path).result, load_record(job).result
+    assert new["chosen"] == old["chosen"]
+    assert job.headline(new) == job.headline(old)
+
+
+def test_a_candidate_keeps_its_weights_and_reads_no_test_part(two_messages, tiny_encoder, tmp_path):
+    small = {"encoder": tiny_encoder, "revision": None, "width": 16, "epochs": 1}
+    candidate = CANDIDATES["Static vectors"].changed("kept", weights="detectors/mine", **small)
+    make_record(job := DetectorRun(candidate, "facebook-raw", 1), tmp_path)
+    assert list(load_record(job, tmp_path).result["predictions"]) == ["development"]
+    assert load_detector(tmp_path / "models" / "mine").settings == candidate.settings
+
+
+def test_training_with_a_users_glove_file(two_messages, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(
         "study.psan.glove.sweep", lambda jobs, runs, _: [make_record(job, runs) for job in jobs]
     )

@@ -63,6 +63,16 @@ def test_the_shipped_weights_are_those_that_were_measured(language):
     assert sum(path.stat().st_size for path in folder.iterdir()) < 10e6
 
 
+def test_a_change_reaches_every_group_that_has_the_setting_and_a_wrong_name_is_refused():
+    usual = configurations.one_pass("en")
+    new = usual.changed("new", directions="e-c", epochs=9, filters=True)
+    assert (new.model.directions, new.decoder.directions) == ("e-c", "e-c")
+    assert (new.name, new.training.epochs, new.filters) == ("new", 9, True)
+    assert new.changed(usual.name, directions="both", epochs=4, filters=False) == usual
+    with pytest.raises(TypeError, match="epoch"):
+        usual.changed("new", epoch=9)
+
+
 def test_a_missing_record_names_a_command_that_makes_it(tmp_path):
     job = benchmark_runs("en10", "paper")[2]
     with pytest.raises(EmocauseError, match=r"python -m study run paper/en10-03$"):
@@ -72,8 +82,7 @@ def test_a_missing_record_names_a_command_that_makes_it(tmp_path):
 
 def test_a_recorded_configuration_is_frozen_but_may_gain_a_setting(tmp_path):
     job = benchmark_runs("en10")[0]
-    training = replace(job.configuration.training, stretches=0.5)
-    changed = replace(job, configuration=replace(job.configuration, training=training))
+    changed = replace(job, configuration=job.configuration.changed("one-pass", stretches=0.5))
     with pytest.raises(EmocauseError, match="frozen"):
         load_record(changed)
 

@@ -10,8 +10,9 @@ from emocause import EmocauseError
 from emocause.method.decoding import Decoder
 from emocause.text.document import Document, Label
 from study.cdmrc import ablations, additions
+from study.cdmrc.baselines import BASELINES
 from study.cdmrc.baselines.base import scored_pair
-from study.cdmrc.baselines.neural_runs import CHOSEN, COMPARED_ON, METHODS, trials
+from study.cdmrc.baselines.runs import CHOSEN, COMPARED_ON, SCHEDULES, trials
 from study.cdmrc.reports import cases, catalogue, error_browser, error_kinds, frames, systems
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import marked, score, tuned
@@ -44,9 +45,10 @@ def test_a_tuned_threshold_is_the_best_that_decoding_gives():
 
 
 @pytest.mark.parametrize("benchmark", COMPARED_ON)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", BASELINES)
 def test_each_baseline_uses_its_best_trial(benchmark, method):
-    results = {job.schedule: load_record(job).result for job in trials(method, benchmark)}
+    jobs = zip(SCHEDULES, trials(method, benchmark), strict=True)
+    results = {schedule: load_record(job).result for schedule, job in jobs}
     assert CHOSEN[benchmark][method] == max(results, key=lambda n: results[n]["development_f1"])
 
 

@@ -25,7 +25,8 @@ def two_documents(monkeypatch):
         Document.from_clauses("7", ["it rained", "she was sad", "we left"], [Label(1, 0)]),
         Document.from_clauses("8", ["he won", "he was glad"], [Label(1, 0), Label(1, 1)]),
     ]
-    monkeypatch.setattr(corpora, "load_split", lambda *_: corpora.Split([], test[:1], test, []))
+    split = corpora.Split([], test[:1], test, [])
+    monkeypatch.setattr(corpora, "load_split", lambda *which: corpora.check_split(*which) or split)
 
 
 def frame(name, values, benchmark="en10"):

@@ -1,4 +1,4 @@
-"""`python -m study`: execute the notebooks, make records, or export a split."""
+"""`python -m study`: execute the notebooks, or make records."""
 
 import argparse
 import sys
@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, get_args
 
 from emocause.errors import EmocauseError
-from study.cdmrc.corpora import BENCHMARKS, export_part
 from study.cdmrc.profiles import RETRAINED, Profile
 from study.harness.notebooks import execute_notebooks, notebook_number
 from study.harness.output import refresh_manual
@@ -25,9 +24,7 @@ CLUSTER_WORKERS = 64
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.command == "export":
-        export_part(options.benchmark, options.split, options.part, options.output)
-    elif options.command == "run":
+    if options.command == "run":
         sweep(jobs_named(options.names), runs_folder(), options.workers or default_workers())
     elif options.command == "glove":
         compare_with_glove(options.file, options.into, options.workers or default_workers())
@@ -47,12 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _retrain(options: argparse.Namespace) -> None:
     jobs = all_jobs(options.profile, options.only and notebook_number(options.only))
-    if options.slurm:
-        usual: dict[str, Any] = {"gpus": int(options.profile == "paper")}
-        slurm = Slurm(**usual | _slurm_choices(options))
-        retrain(jobs, options.into, options.workers or CLUSTER_WORKERS, slurm)
-    else:
-        retrain(jobs, options.into, options.workers or default_workers())
+    usual: dict[str, Any] = {"gpus": int(options.profile == "paper")}
+    slurm = Slurm(**usual | _slurm_choices(options)) if options.slurm else None
+    workers = options.workers or (CLUSTER_WORKERS if slurm else default_workers())
+    retrain(jobs, options.into, workers, slurm)
 
 
 def _slurm_choices(options: argparse.Namespace) -> dict[str, Any]:
@@ -108,12 +103,6 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--into", type=Path, default=RETRAINED, metavar="FOLDER")
     for command in (everything, run, glove):
         command.add_argument("--workers", type=_at_least(1), help="how many runs at a time")
-
-    export = commands.add_parser("export", help="write part of a split as JSON Lines")
-    export.add_argument("benchmark", choices=BENCHMARKS)
-    export.add_argument("split", type=int)
-    export.add_argument("part", choices=["training", "development", "test"])
-    export.add_argument("output", type=Path)
     return parser
 
 

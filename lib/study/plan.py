@@ -8,9 +8,10 @@ from emocause.errors import EmocauseError
 from emocause.text.document import LANGUAGES
 from study.cdmrc import ablations, additions, configurations, fine_tuning
 from study.cdmrc.audit import runs as audit
-from study.cdmrc.audit.counts import EnglishOverlap, FlagCounts, RebalancedCounts
-from study.cdmrc.baselines.neural_runs import COMPARED_ON, METHODS, baseline_runs, trials
+from study.cdmrc.audit.counts import COUNTED, Counts
+from study.cdmrc.baselines import BASELINES
 from study.cdmrc.baselines.rules import RuleName, RuleRuns
+from study.cdmrc.baselines.runs import COMPARED_ON, baseline_runs, trials
 from study.cdmrc.corpora import BENCHMARKS, REBALANCED
 from study.cdmrc.corpus_statistics import CorpusStatistics
 from study.cdmrc.own_text import OwnTextChecks
@@ -45,12 +46,12 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
 
     ablated += audit.NO_KEYWORD_RUNS
     statistics: list[Job] = [CorpusStatistics(language) for language in LANGUAGES]
-    baselines = list(product(METHODS, COMPARED_ON))
+    baselines = list(product(BASELINES, COMPARED_ON))
     compared = [*benchmarks, *(RuleRuns("keyword-and-offset", name) for name in COMPARED_ON)]
     compared += chain(*starmap(baseline_runs, baselines))
     audited: list[Job] = [*audit.WHOLE_FOLD_RUNS, *audit.SIZE_MATCHED_RUNS, *audit.REBALANCED_RUNS]
     audited += starmap(RuleRuns, product(get_args(RuleName), ("zh10", REBALANCED)))
-    audited += [FlagCounts(), EnglishOverlap(), RebalancedCounts()]
+    audited += map(Counts, COUNTED)
     cross, tuned = fine_tuning.paper_model(), fine_tuning.ONE_PASS_FINE_TUNED
     improved: list[Job] = []
     shipped: list[Job] = []
@@ -65,7 +66,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "05": [*ablated, cross],
         "06": [*curves, cross],
         "07": [*compared, *ablated, cross],
-        "08": [*compared, *ablated, *curves, *audited, cross, *tuned, fine_tuning.FROZEN_FILTERED],
+        "08": [*compared, *ablated, *curves, *audited, cross, *tuned],
         "09": [*improved, *benchmarks, *tuned, cross, fine_tuning.SEGMENTED],
         "10": list(map(ToyRun, BENCHMARKS)),
         "12": [*EVERYDAY_JOBS, *LONG_READINGS, *shipped],

@@ -1,27 +1,43 @@
-"""Named configurations. One that has records is frozen: an improvement takes a new name."""
+"""What an experiment on clause pairs is, and the named ones that others are changed from."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
 
-from emocause.cdmrc.recipes import RECIPES
 from emocause.cdmrc.settings import ModelSettings, TrainingSettings
 from emocause.method.decoding import Decoder
 from emocause.text.document import Language
 from emocause.text.languages import PROFILES
+from study.harness.records import Experiment
 
 
 @dataclass(frozen=True)
-class Configuration:
-    name: str
+class Configuration(Experiment):
     model: ModelSettings
     training: TrainingSettings
     decoder: Decoder  # chooses the epoch, and gives the headline figure
+    baseline: str | None = None  # another method in place of CD-MRC, by its name in `BASELINES`
+    parts: Literal["usual", "no test", "whole folds", "size-matched"] = "usual"
+    categories: bool = True  # without them, the loss is the paper's Equation 11 and no more
+    filters: bool = False  # whether the test part is also put through the audit's filters
+    test_by_epoch: bool = True  # whether the test part is scored after each epoch, for the audit
+    weights: str | None = None  # the folder that keeps the trained model, from the clone's root
+
+    FORMER_VALUES: ClassVar[dict[str, Any]] = {
+        "baseline": None,
+        "parts": "usual",
+        "categories": True,
+        "filters": False,
+        "test_by_epoch": True,
+        "weights": None,
+    }
 
 
 SMALL_ENCODER = (
     "sentence-transformers/all-MiniLM-L6-v2",
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 )
+ENGLISH_BERT = "google-bert/bert-base-uncased"
+FINE_TUNING: dict[str, Any] = {"frozen": False, "keywords": False, "dropout": 0.1}
 
 HARMONIC = Decoder("harmonic", 0.9)  # the paper's default
 ALWAYS_BEST = Decoder("mean", 0.5, always_best=True)
@@ -37,80 +53,33 @@ def one_pass(language: Language) -> Configuration:
     )
 
 
-def shipped(language: Language) -> Configuration:
-    """For ordinary text: it reads in passages, and has seen stretches without an emotion."""
-    return Configuration("shipped-2", *RECIPES[language])
-
-
 def paper(language: Language) -> Configuration:
     """Section 4.3. The paper gives no patience, dropout or English checkpoint; those are ours."""
-    name, revision = (
-        PROFILES["zh"].encoder if language == "zh" else ("google-bert/bert-base-uncased", None)
+    name, revision = PROFILES["zh"].encoder if language == "zh" else (ENGLISH_BERT, None)
+    model = ModelSettings(language, name, revision, reader="cross", segments="all A", **FINE_TUNING)
+    training = TrainingSettings(
+        epochs=20,
+        patience=5,
+        batch_size=8,
+        batch_of="query",
+        learning_rate=1e-4,
+        encoder_learning_rate=2e-5,
+        warmup=0.1,
+        l2=1e-5,
+        alpha=0.1,
     )
-    return Configuration(
-        "paper",
-        ModelSettings(
-            language,
-            name,
-            revision,
-            reader="cross",
-            frozen=False,
-            keywords=False,
-            dropout=0.1,
-            segments="all A",
-        ),
-        TrainingSettings(
-            epochs=20,
-            patience=5,
-            batch_size=8,
-            batch_of="query",
-            learning_rate=1e-4,
-            encoder_learning_rate=2e-5,
-            warmup=0.1,
-            l2=1e-5,
-            alpha=0.1,
-        ),
-        HARMONIC,
-    )
-
-
-def paper_shortened(epochs: int) -> Configuration:
-    """The paper's Chinese model on a schedule that a CPU can finish."""
-    full = paper("zh")
-    training = replace(full.training, epochs=epochs, patience=None)
-    return replace(full, name=f"paper-{epochs}", training=training)
-
-
-def one_pass_fine_tuned() -> Configuration:
-    """The one-pass reader with the paper's Chinese encoder, fine-tuned for five epochs."""
-    frozen, cross = one_pass("zh"), paper_shortened(5)
-    model = replace(frozen.model, layer=None, frozen=False, dropout=cross.model.dropout)
-    training = replace(
-        cross.training, batch_of="document", learning_rate=frozen.training.learning_rate
-    )
-    return Configuration("one-pass-5", model, training, frozen.decoder)
+    return Configuration("paper", model, training, HARMONIC)
 
 
 def small_cross() -> Configuration:
     """The cross reader with a small encoder, at rates that suit a few dozen documents."""
-    full = paper("en")
-    return Configuration(
-        "small-cross",
-        replace(
-            full.model, encoder=SMALL_ENCODER[0], revision=SMALL_ENCODER[1], segments="alternating"
-        ),
-        replace(
-            full.training, epochs=10, patience=None, learning_rate=2e-3, encoder_learning_rate=1e-4
-        ),
-        full.decoder,
-    )
+    rates = {"learning_rate": 2e-3, "encoder_learning_rate": 1e-4}
+    return fine_tuned("cross").changed("small-cross", epochs=10, decoder=HARMONIC, **rates)
 
 
 def fine_tuned(reader: Literal["one-pass", "cross"]) -> Configuration:
     """Either reader on equal terms: a small encoder, fine-tuned, and no keyword features."""
-    model = ModelSettings(
-        "en", *SMALL_ENCODER, reader=reader, frozen=False, keywords=False, dropout=0.1
-    )
+    model = ModelSettings("en", *SMALL_ENCODER, reader=reader, **FINE_TUNING)
     training = TrainingSettings(
         epochs=3,
         batch_size=8,
@@ -123,9 +92,5 @@ def fine_tuned(reader: Literal["one-pass", "cross"]) -> Configuration:
 
 def small_one_pass() -> Configuration:
     """The one-pass reader with a small encoder: it trains on the samples in seconds."""
-    return Configuration(
-        "small-one-pass",
-        ModelSettings("en", *SMALL_ENCODER),
-        TrainingSettings(epochs=20, batch_size=4),
-        Decoder("mean", 0.35),
-    )
+    model, training = ModelSettings("en", *SMALL_ENCODER), TrainingSettings(epochs=20, batch_size=4)
+    return Configuration("small-one-pass", model, training, Decoder("mean", 0.35))

@@ -3,13 +3,11 @@
 import json
 import random
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from emocause.errors import EmocauseError
 from emocause.files.ecpe_format import ecpe_label, parse_ecpe
-from emocause.paths import atomically
 from emocause.text.document import Document, Language
 from emocause.text.normalise import normalise
 from study.harness.downloads import fetch
@@ -36,34 +34,20 @@ class Benchmark:
     title: str
     language: Language
     splits: int
-    test_file: str
-    development_file: str | None  # None: a ninth of the training part is set aside
+    file: str  # a pattern, for a split's number and a part's name
+    development: str | None = None  # that part's name; None: a ninth of training is set aside
 
 
 BENCHMARKS = {
-    "zh10": Benchmark(
-        "Chinese, ten folds", "zh", 10, f"{CHINESE}/split10/fold{{}}_test.json", None
-    ),
+    "zh10": Benchmark("Chinese, ten folds", "zh", 10, CHINESE + "/split10/fold{}_{}.json"),
     "zh20": Benchmark(
-        "Chinese, twenty 8:1:1 splits",
-        "zh",
-        20,
-        f"{CHINESE}/split20/fold{{}}_test.json",
-        f"{CHINESE}/split20/fold{{}}_valid.json",
+        "Chinese, twenty 8:1:1 splits", "zh", 20, CHINESE + "/split20/fold{}_{}.json", "valid"
     ),
-    "en10": Benchmark(
-        "English, ten 8:1:1 splits",
-        "en",
-        10,
-        f"{ENGLISH}/fold{{}}_test.txt",
-        f"{ENGLISH}/fold{{}}_val.txt",
-    ),
+    "en10": Benchmark("English, ten 8:1:1 splits", "en", 10, ENGLISH + "/fold{}_{}.txt", "val"),
 }
 # Nearly all its texts are in the Chinese corpus, so it is never mixed with that corpus's splits.
-_REBALANCED_FOLDS = Benchmark(
-    "Rebalanced Chinese, ten folds", "zh", 10, f"{REBALANCED_FOLDER}/fold{{}}_test.txt", None
-)
-ALL_BENCHMARKS = BENCHMARKS | {REBALANCED: _REBALANCED_FOLDS}
+_FOLDS = Benchmark("Rebalanced Chinese, ten folds", "zh", 10, REBALANCED_FOLDER + "/fold{}_{}.txt")
+ALL_BENCHMARKS = BENCHMARKS | {REBALANCED: _FOLDS}
 
 
 @dataclass(frozen=True)
@@ -81,31 +65,26 @@ def load_corpus(corpus: str) -> tuple[Document, ...]:
     return tuple(sorted(documents, key=lambda document: int(document.id)))
 
 
+def check_split(benchmark: str, number: int) -> None:
+    if number not in range(1, (splits := ALL_BENCHMARKS[benchmark].splits) + 1):
+        raise EmocauseError(f"{benchmark} has splits 1 to {splits}, not {number!r}")
+
+
 def load_split(benchmark_name: str, number: int) -> Split:
     """Split `number`, from 1. Its training part is every document outside the other two."""
     benchmark = ALL_BENCHMARKS[benchmark_name]
     corpus = REBALANCED if benchmark_name == REBALANCED else benchmark.language
-    if not 1 <= number <= benchmark.splits:
-        raise EmocauseError(f"{benchmark_name} has splits 1 to {benchmark.splits}, not {number}")
-    files = [benchmark.test_file.format(number)]
+    check_split(benchmark_name, number)
+    files = [benchmark.file.format(number, "test")]
     test = _read(files[0])
     rest = _without(list(load_corpus(corpus)), test)
-    if benchmark.development_file:
-        files.append(benchmark.development_file.format(number))
+    if benchmark.development:
+        files.append(benchmark.file.format(number, benchmark.development))
         development = _read(files[1])
     else:
         development = random.Random(number).sample(rest, len(rest) // 9)
     files = sorted({*files, *CORPUS_FILES[corpus]})
     return Split(_without(rest, development), development, test, files)
-
-
-def export_part(benchmark_name: str, number: int, part: str, output: Path) -> None:
-    """Write one part of a split in the training format, for `emocause train` and `evaluate`."""
-    documents: list[Document] = getattr(load_split(benchmark_name, number), part)
-    with atomically(output) as scratch, scratch.open("w", encoding="utf-8") as file:
-        for each in documents:
-            entry = {"id": each.id, "clauses": each.texts, "pairs": list(map(asdict, each.labels))}
-            print(json.dumps(entry, ensure_ascii=False), file=file)
 
 
 @cache

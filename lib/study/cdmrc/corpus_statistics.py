@@ -24,9 +24,6 @@ class CorpusStatistics(Job):
     def name(self) -> str:
         return f"statistics/{self.language}"
 
-    def prepare(self) -> None:
-        load_corpus(self.language)
-
     def compute(self, folder: Path) -> Outcome:
         documents = load_corpus(self.language)
         name, revision = PROFILES[self.language].encoder
@@ -57,9 +54,6 @@ class CorpusStatistics(Job):
             result["emotion_clauses_in_word_list"] = listed
             files += NTUSD_FILES
         return Outcome(result, hashes_of(files))
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return {name: result[name] for name in ("documents", "pairs", "clauses")}
 
 
 def _tally(values: Iterable[Any]) -> list[tuple[Any, int]]:

@@ -7,7 +7,7 @@ from emocause.errors import EmocauseError
 from study.cdmrc import configurations
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.runs import TrainingRun, on_every_split
-from study.harness.records import COMMITTED_RUNS, ROOT, Job, runs_folder
+from study.harness.records import ROOT, Job, runs_folder
 
 Profile = Literal["laptop", "paper"]
 RETRAINED = ROOT / "retrained"
@@ -24,10 +24,9 @@ def folder_of(job: Job, profile: Profile) -> Path:
         raise EmocauseError(f"the profile must be laptop or paper, not {profile!r}")
     if profile == "laptop":
         return runs_folder()
-    folder = RETRAINED / "runs" if runs_folder() == COMMITTED_RUNS else runs_folder()
+    folder = RETRAINED / "runs"
     if not job.path(folder).exists():
         raise EmocauseError(
-            f"{folder} has no record of {job.name}; make the records with ./run_all.sh --retrain "
-            "--profile paper, or name their folder in EMOCAUSE_RUNS"
+            f"{folder} has no record of {job.name}; run ./run_all.sh --retrain --profile paper"
         )
     return folder

@@ -1,40 +1,35 @@
-"""Training runs as jobs, and their records read back."""
+"""The one job that trains a model of clause pairs, and its record read back."""
 
 import hashlib
 import json
 import math
+import random
 import time
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import torch
 
-from emocause.cdmrc.examples import training_examples
 from emocause.cdmrc.fitting import encoded_once, fit
-from emocause.cdmrc.model import categories_of, new_reader
+from emocause.cdmrc.model import ClauseModel, categories_of, new_reader
 from emocause.cdmrc.pair_model import PairModel
-from emocause.cdmrc.passages import Clauses
 from emocause.cdmrc.settings import ModelSettings
 from emocause.files.inputs import load_samples, sample_file
 from emocause.method.decoding import Decoder
-from emocause.method.metrics import Scores
+from emocause.nn.devices import best_device, seeded
 from emocause.nn.pretrained import Pretrained
+from emocause.nn.saving import WEIGHTS
 from emocause.nn.trainer import Epoch, kept_epoch, seconds_spent
 from emocause.paths import atomically
-from study.cdmrc import scored
-from study.cdmrc.configurations import HARMONIC, Configuration
-from study.cdmrc.corpora import (
-    ALL_BENCHMARKS,
-    NTUSD_FILES,
-    Split,
-    load_corpus,
-    load_ntusd,
-    load_split,
-)
-from study.harness.downloads import hashes_of
-from study.harness.records import Job, Outcome, hardware, load_record
+from study.cdmrc import corpora, scored
+from study.cdmrc.audit import filters
+from study.cdmrc.baselines import BASELINES
+from study.cdmrc.configurations import HARMONIC, Configuration, paper
+from study.cdmrc.corpora import Split
+from study.harness.downloads import fetch, hashes_of
+from study.harness.records import Job, Outcome, hardware, load_record, weights_folder
 
 SAMPLES = "samples"  # in place of a benchmark: the sample documents, split three ways
 
@@ -45,58 +40,78 @@ class TrainingRun(Job):
     benchmark: str
     split: int  # from 1; also the seed
 
-    scores_test_by_epoch: ClassVar[bool] = True
-
     @property
     def name(self) -> str:
         return f"{self.configuration.name}/{self.benchmark}-{self.split:02d}"
 
+    @property
+    def schedule(self) -> str:
+        """Words to follow "trained for"."""
+        ours, full = self.configuration.training, paper("zh").training
+        return f"{ours.epochs} of the paper's {full.epochs} epochs"
+
     def load_split(self) -> Split:
-        if self.benchmark != SAMPLES:
-            return load_split(self.benchmark, self.split)
-        samples = load_samples(self.configuration.model.language)
-        training = [each for number, each in enumerate(samples) if number % 5 < 3]
-        return Split(training, samples[3::5], samples[4::5], [])
+        if self.benchmark == SAMPLES:
+            samples = load_samples(self.configuration.model.language)
+            training = [each for number, each in enumerate(samples) if number % 5 < 3]
+            split = Split(training, samples[3::5], samples[4::5], [])
+        else:
+            split = corpora.load_split(self.benchmark, self.split)
+        if not self.configuration.categories:
+            split = replace(split, training=corpora.without_categories(split.training))
+        match self.configuration.parts:
+            case "no test":
+                return replace(split, test=[])
+            case "whole folds":  # as published: the test fold chooses the epoch
+                training = split.training + split.development
+                return replace(split, training=training, development=split.test)
+            case "size-matched":  # as few documents to learn from as a rebalanced fold has
+                size = len(corpora.load_split(corpora.REBALANCED, self.split).training)
+                training = random.Random(self.split).sample(split.training, size)
+                return replace(split, training=training)
+        return split
 
     def prepare(self) -> None:
         use_fast_products()
         split, model = self.load_split(), self.configuration.model
-        if model.language == "zh":
-            load_ntusd()
+        for name in self._files(split):
+            fetch(name)
         if model.reader == "cross" or not model.frozen:
             _download(model.encoder, model.revision)
         elif self.benchmark != SAMPLES:
             _fill_cache(model)
-            if stretches := self.configuration.training.stretches:
-                examples = training_examples(split.training, model.passage, stretches)
-                _encode(model, [each.document.texts for each in examples])
+
+    def _files(self, split: Split) -> list[str]:
+        word_list = corpora.NTUSD_FILES if self.configuration.model.language == "zh" else []
+        return split.files + word_list + [filters.FLAGS_FILE] * self.configuration.filters
 
     def new_model(self, split: Split) -> PairModel:
-        return new_reader(self.configuration.model, categories_of(split.training), self.split)
+        settings, categories = self.configuration.model, categories_of(split.training)
+        if not self.configuration.baseline:
+            return new_reader(settings, categories, self.split)
+        with seeded(self.split):
+            return BASELINES[self.configuration.baseline](settings, categories).to(best_device())
 
     def compute(self, folder: Path) -> Outcome:
         use_fast_products()
         configuration, split = self.configuration, self.load_split()
-        language = configuration.model.language
-        model = self.new_model(split)
-        word_list = load_ntusd() if language == "zh" else None
-        samples = load_samples(language)
+        language, model = configuration.model.language, self.new_model(split)
+        passed = filters.passed_clauses(split.training, split.test) if configuration.filters else {}
 
-        # Training the encoder is slow, so it resumes from a checkpoint. A head just starts again.
-        key = hashlib.sha256(repr(self).encode()).hexdigest()[:12]
-        checkpoint = folder / f"{self.name}.{key}.checkpoint.partial"
-        audit_file = checkpoint.with_suffix(".audit.partial")
-        resumes, earlier_seconds = not configuration.model.frozen, seconds_spent(checkpoint)
-        audit = json.loads(audit_file.read_bytes()) if resumes and audit_file.exists() else {}
+        # An encoder learns slowly, in full or by LoRA, so it resumes. A head just starts again.
+        key, resumes = hashlib.sha256(repr(self).encode()), model.encoder.backbone.learns
+        checkpoint = folder / f"{self.name}.{key.hexdigest()[:12]}.checkpoint.partial"
+        audit_file, earlier = checkpoint.with_suffix(".audit.partial"), seconds_spent(checkpoint)
+        audit = json.loads(audit_file.read_bytes()) if audit_file.exists() else {}
 
         def watch_test_part(epoch: Epoch) -> None:
-            scores = self.audit_scores(scored.scored_predictions(model, split.test))
-            audit[str(epoch.number)] = {name: asdict(each) for name, each in scores.items()}
+            test = scored.scored_predictions(model, split.test)
+            audit[str(epoch.number)] = _audit_scores(test, passed, configuration.decoder)
             if resumes:
                 with atomically(audit_file) as scratch:
                     scratch.write_text(json.dumps(audit))
 
-        with encoded_once(model, [*split.test, *samples]):
+        with encoded_once(model, split.test):
             history = fit(
                 model,
                 split.training,
@@ -105,47 +120,54 @@ class TrainingRun(Job):
                 configuration.decoder,
                 progress=resumes,
                 checkpoint=checkpoint if resumes else None,
-                after_epoch=watch_test_part if self.scores_test_by_epoch else None,
+                after_epoch=watch_test_part if configuration.test_by_epoch else None,
             )
-        predictions, seconds = {}, {}
-        parts = {"development": split.development, "test": split.test, SAMPLES: samples}
-        for name, documents in parts.items():
+        found, seconds = {}, {}
+        word_list = corpora.load_ntusd() if language == "zh" else None
+        parts = {"development": split.development, "test": split.test}
+        for name, documents in (parts | {SAMPLES: load_samples(language)}).items():
             with encoded_once(model, documents):
                 started = time.process_time()
-                found = scored.scored_predictions(model, documents, word_list)
-            predictions[name], seconds[name] = scored.to_json(found), time.process_time() - started
+                found[name] = scored.scored_predictions(model, documents, word_list)
+            seconds[name] = round(time.process_time() - started, 2)
+        tuned = scored.tuned(found["development"])
         result = {
-            "seed": self.split,
             "encoder_revision": model.encoder.revision,
             "head_parameters": sum(each.numel() for each in model.head_parameters()),
             "training_documents": len(split.training),
             "history": [epoch.to_dict() for epoch in history],
             "chosen_epoch": kept_epoch(history, configuration.training.keep).number,
+            "development_f1": scored.score(found["development"], tuned).pair.f1,
             "audit_only_test_scores": audit,
-            "predictions": predictions,
-            "prediction_cpu_seconds": {name: round(value, 2) for name, value in seconds.items()},
-        }
-        files = [*split.files, *(NTUSD_FILES if word_list else [])]
-        hashes = hashes_of(files)
-        hashes[f"samples/{language}"] = file_hash(sample_file(language))
-        self.keep(model, result, folder)
+            "predictions": {name: scored.to_json(each) for name, each in found.items()},
+            "prediction_cpu_seconds": seconds,
+        } | filters.tallies(passed, split.test, found["test"])
+        if configuration.weights:
+            home = weights_folder(configuration.weights, folder)
+            about = {"record": self.name, "training_documents": len(split.training)}
+            ClauseModel(model, configuration.decoder).save(home, about)
+            result["weights_sha256"] = file_hash(home / WEIGHTS)
         checkpoint.unlink(missing_ok=True)
         audit_file.unlink(missing_ok=True)
-        return Outcome(result, hashes, earlier_seconds)
-
-    def audit_scores(self, test: list[scored.ScoredDocument]) -> dict[str, Scores]:
-        """What is kept of each epoch's test predictions. Only the audit reads it."""
-        return {name: scored.score(test, each) for name, each in self.audited_decoders().items()}
-
-    def audited_decoders(self) -> dict[str, Decoder]:
-        return {"configured": self.configuration.decoder, "harmonic": HARMONIC}
-
-    def keep(self, model: PairModel, result: dict[str, Any], folder: Path) -> None:
-        """A benchmark run keeps no weights."""
+        samples = {f"samples/{language}": file_hash(sample_file(language))}
+        return Outcome(result, hashes_of(self._files(split)) | samples, earlier)
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
+        if self.configuration.parts == "no test":
+            return {"development pair F1": max(e["development_f1"] for e in result["history"])}
         documents = scored.from_json(result["predictions"]["test"])
         return {"test pair F1": scored.score(documents, self.configuration.decoder).pair.f1}
+
+
+def _audit_scores(
+    test: list[scored.ScoredDocument], passed: filters.Passed, decoder: Decoder
+) -> dict[str, Any]:
+    under = {"none": test} | {name: filters.filtered(test, each) for name, each in passed.items()}
+    return {
+        filters.audit_key(label, name): asdict(scored.score(documents, each))
+        for name, documents in under.items()
+        for label, each in (("configured", decoder), ("harmonic", HARMONIC))
+    }
 
 
 def use_fast_products() -> None:
@@ -169,14 +191,10 @@ def _download(encoder: str, revision: str | None) -> None:
 @cache
 def _fill_cache(settings: ModelSettings) -> None:
     # Long training documents are cut their own way, so only whole documents are shared.
-    corpus = load_corpus(settings.language)
-    whole = [each.texts for each in corpus if len(each.clauses) <= (settings.passage or math.inf)]
-    _encode(settings, whole)
-
-
-def _encode(settings: ModelSettings, documents: list[Clauses]) -> None:
+    corpus = corpora.load_corpus(settings.language)
+    whole = [each.texts for each in corpus if len(each.texts) <= (settings.passage or math.inf)]
     reader = new_reader(settings, [])
-    with reader.encoder.cached(reader.sequences(documents), progress=True):
+    with reader.encoder.cached(reader.sequences(whole), progress=True):
         pass
 
 
@@ -209,8 +227,6 @@ def load_run(job: TrainingRun, folder: Path | None = None) -> RecordedRun:
     )
 
 
-def on_every_split(
-    configuration: Configuration, benchmark: str, kind: type[TrainingRun] = TrainingRun
-) -> list[TrainingRun]:
-    splits = range(1, ALL_BENCHMARKS[benchmark].splits + 1)
-    return [kind(configuration, benchmark, split) for split in splits]
+def on_every_split(configuration: Configuration, benchmark: str) -> list[TrainingRun]:
+    splits = range(1, corpora.ALL_BENCHMARKS[benchmark].splits + 1)
+    return [TrainingRun(configuration, benchmark, split) for split in splits]

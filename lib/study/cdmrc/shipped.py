@@ -1,35 +1,15 @@
-"""The runs that make the shipped models."""
+"""The runs that make the shipped clause models."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
-
-from emocause.cdmrc.model import ClauseModel
-from emocause.cdmrc.pair_model import PairModel
-from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS
-from emocause.nn.saving import WEIGHTS
+from emocause.cdmrc.recipes import RECIPES
+from emocause.extractor import CLAUSE_MODELS
 from emocause.text.document import Language
-from study.cdmrc import configurations
-from study.cdmrc.runs import TrainingRun, file_hash
-from study.harness.records import COMMITTED_RUNS
+from study.cdmrc.configurations import Configuration
+from study.cdmrc.runs import TrainingRun
 
 SHIPPED_FROM: dict[Language, str] = {"zh": "zh20", "en": "en10"}
 
 
-def model_folder(name: str, runs: Path) -> Path:
-    """Only a committed record's model goes into the package."""
-    committed = runs.resolve() == COMMITTED_RUNS.resolve()
-    return (SHIPPED_MODELS if committed else runs / "models") / name
-
-
-@dataclass(frozen=True)
-class ShippedRun(TrainingRun):
-    def keep(self, model: PairModel, result: dict[str, Any], folder: Path) -> None:
-        home = model_folder(CLAUSE_MODELS[self.configuration.model.language], folder)
-        about = {"record": self.name, "training_documents": result["training_documents"]}
-        ClauseModel(model, self.configuration.decoder).save(home, about)
-        result["weights_sha256"] = file_hash(home / WEIGHTS)
-
-
-def shipped_run(language: Language) -> ShippedRun:
-    return ShippedRun(configurations.shipped(language), SHIPPED_FROM[language], 1)
+def shipped_run(language: Language) -> TrainingRun:
+    home = f"lib/emocause/assets/models/{CLAUSE_MODELS[language]}"
+    configuration = Configuration("shipped-2", *RECIPES[language], weights=home)
+    return TrainingRun(configuration, SHIPPED_FROM[language], 1)

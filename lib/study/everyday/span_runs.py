@@ -9,16 +9,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from emocause.extractor import Extractor
+from emocause.extractor import SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS, read_description
 from emocause.result import labelled_result
 from emocause.text.document import Document
 from emocause.training import train
 from study.cdmrc.runs import file_hash, use_fast_products
-from study.cdmrc.shipped import model_folder
 from study.everyday.labels import FOLDER, WRITTEN, LabelledText, Use, label_hashes, labelled_texts
 from study.everyday.sources import held_out_hashes
-from study.harness.records import Job, Outcome
+from study.harness.records import Job, Outcome, weights_folder
 
 OPEN_SOURCES = ("nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN)
 TRAINING: tuple[Use, ...] = ("training", "uncertain")
@@ -69,7 +68,7 @@ class ShippedSpanRun(Job):
         use_fast_products()
         held_out = held_out_hashes("en")
         texts = [each for each in open_texts(*TRAINING) if each.sha256 not in held_out]
-        home = model_folder(self.model, folder)
+        home = weights_folder(SHIPPED_MODELS / self.model, folder)
         checkpoint = folder / f"{self.name}.checkpoint.partial"
         shutil.rmtree(home, ignore_errors=True)
         development = [each.document() for each in open_texts(*DEVELOPMENT)]

@@ -13,10 +13,10 @@ import subprocess
 import sys
 import time
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass, field, fields, is_dataclass
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 
@@ -38,6 +38,23 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Experiment:
+    """Named settings. One that has records is frozen: a change takes a new name."""
+
+    name: str
+
+    def changed(self, name: str, **changes: Any) -> Self:
+        """A change is to a field of its own, or to every group of settings that has the field."""
+        own = dict(changes)
+        for key, group in vars(self).items():
+            if is_dataclass(group) and not isinstance(group, type) and key not in changes:
+                ours = {each: changes[each] for each in changes if each in vars(group)}
+                own = {each: own[each] for each in own if each not in ours}
+                own[key] = replace(group, **ours)
+        return replace(self, name=name, **own)
+
+
+@dataclass(frozen=True)
 class Job(ABC):
     @property
     @abstractmethod
@@ -48,9 +65,9 @@ class Job(ABC):
     def compute(self, folder: Path) -> Outcome:
         """`folder` is where the record will go, for jobs that keep more than a record."""
 
-    @abstractmethod
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         """The few figures by which two records of this job are compared."""
+        return {name: value for name, value in result.items() if isinstance(value, int | float)}
 
     def prepare(self) -> None:
         """Download and cache what jobs share, so that no two workers do it at once."""
@@ -68,6 +85,12 @@ class Record:
 
 def runs_folder() -> Path:
     return Path(os.environ.get("EMOCAUSE_RUNS") or COMMITTED_RUNS)
+
+
+def weights_folder(named: str | Path, runs: Path) -> Path:
+    """Only a committed record's weights go to the folder that is named, from the clone's root."""
+    committed = runs.resolve() == COMMITTED_RUNS.resolve()
+    return ROOT / named if committed else runs / "models" / Path(named).name
 
 
 def make_record(job: Job, folder: Path) -> None:

@@ -23,10 +23,8 @@ def default_workers() -> int:
 
 
 def missing(jobs: Sequence[Job], folder: Path) -> list[Job]:
-    for job in jobs:
-        if job.path(folder).exists():
-            load_record(job, folder)  # refuses a record of other settings
-    return [job for job in jobs if not job.path(folder).exists()]
+    """A record of other settings is refused."""
+    return [job for job in jobs if not (job.path(folder).exists() and load_record(job, folder))]
 
 
 def sweep(jobs: Sequence[Job], folder: Path, workers: int) -> None:

@@ -27,9 +27,6 @@ class Estimate:
     def __str__(self) -> str:
         return f"{self.value:+.4f} (95% interval {self.low:+.4f} to {self.high:+.4f})"
 
-    def __neg__(self) -> "Estimate":
-        return Estimate(-self.value, -self.high, -self.low, self.p)
-
     def as_level(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name} low": self.low, f"{name} high": self.high}
 

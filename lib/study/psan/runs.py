@@ -1,4 +1,4 @@
-"""A detector's training as a job, and its record read back."""
+"""The one job that trains a detector."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,30 +7,24 @@ from typing import Any
 
 import torch
 
-from emocause.nn.devices import best_device
+from emocause.nn.devices import best_device, seeded
+from emocause.nn.saving import WEIGHTS
 from emocause.nn.trainer import kept_epoch
 from emocause.psan.detector import Detector, Verdict
-from emocause.psan.network import PSAN
+from emocause.psan.store import save_detector
 from study.cdmrc.runs import file_hash, use_fast_products
 from study.harness.downloads import hashes_of
-from study.harness.records import Job, Outcome
-from study.psan.configurations import DetectorConfiguration
-from study.psan.message_corpora import Example, Parts, files_of, load_parts
-from study.psan.neural_baselines import HierarchicalAttention, HierarchicalLSTM, MeanOfWords
-from study.psan.training import KEEP, counted, fit, vocabulary_of
-
-SEEDS = range(1, 6)
-_NETWORKS: dict[str, type[Detector]] = {
-    "psan": PSAN,
-    "lstm": HierarchicalLSTM,
-    "attention": HierarchicalAttention,
-    "mean": MeanOfWords,
-}
+from study.harness.records import Job, Outcome, weights_folder
+from study.psan.baselines import NETWORKS
+from study.psan.classic import fit_classic
+from study.psan.configurations import Configuration
+from study.psan.corpora import FOLDED, Example, Parts, files_of, load_parts
+from study.psan.training import KEEP, Judge, counted, fit, vocabulary_of
 
 
 @dataclass(frozen=True)
 class DetectorRun(Job):
-    configuration: DetectorConfiguration
+    configuration: Configuration
     corpus: str
     seed: int  # from 1; in BECauSE, also the fold
 
@@ -39,71 +33,65 @@ class DetectorRun(Job):
         return f"psan-{self.corpus}/{self.configuration.name}-{self.seed}"
 
     def load_parts(self) -> Parts:
-        return load_parts(self.corpus, self.seed, parse=True)
+        parts = load_parts(self.corpus, self.seed, self.configuration.settings.needs_parser)
+        return parts if self.configuration.tested else parts._replace(test=[])
 
     def prepare(self) -> None:
-        parts, settings = self.load_parts(), self.configuration.settings
-        if settings.words == "contextual" and not settings.adapted_layers:
-            use_fast_products()
-            examples = [*parts.training, *parts.development, *parts.test]
-            with self.new_detector([]).encoded_once([each.message for each in examples]):
+        messages = [each.message for part in self.load_parts() for each in part]
+        if self.configuration.settings.words == "contextual":
+            with self.new_detector([]).encoded_once(messages):
                 pass  # which fills the cache
 
     def new_detector(self, training: Sequence[Example]) -> Detector:
         settings = self.configuration.settings
-        vocabulary = vocabulary_of(training) if settings.words == "static" else []
-        torch.manual_seed(self.seed)
-        return _NETWORKS[self.configuration.network](settings, vocabulary).to(best_device())
-
-    def compute(self, folder: Path) -> Outcome:
-        parts, settings = self.load_parts(), self.configuration.settings
         if settings.words == "contextual":
             use_fast_products()
-        detector = self.new_detector(parts.training)
-        schedule = self.configuration.schedule
-        history = fit(detector, parts.training, parts.development, schedule, self.seed)
-        result = {
-            "history": [epoch.to_dict() for epoch in history],
-            "chosen_epoch": kept_epoch(history, KEEP).number,
-            "training_messages": len(parts.training),
-            "predictions": {"development": _predictions(detector, parts.development)},
-        }
-        self.finish(detector, parts, result, folder)
-        hashes = hashes_of(files_of(self.corpus))
-        if settings.glove:
-            hashes["glove"] = file_hash(Path(settings.glove))
-        return Outcome(result, hashes)
+        vocabulary = vocabulary_of(training) if settings.words == "static" else []
+        with seeded(self.seed):
+            return NETWORKS[self.configuration.network](settings, vocabulary).to(best_device())
 
-    def finish(
-        self, detector: Detector, parts: Parts, result: dict[str, Any], folder: Path
-    ) -> None:
-        result["predictions"]["test"] = _predictions(detector, parts.test)
+    def compute(self, folder: Path) -> Outcome:
+        chosen, parts = self.configuration, self.load_parts()
+        result: dict[str, Any] = {"training_messages": len(parts.training)}
+        if chosen.network in NETWORKS:
+            detector = self.new_detector(parts.training)
+            history = fit(detector, parts.training, parts.development, chosen.schedule, self.seed)
+            result["history"] = [epoch.to_dict() for epoch in history]
+            result["chosen_epoch"] = kept_epoch(history, KEEP).number
+            judge: Judge = detector.verdicts
+            if chosen.weights:
+                save_detector(home := weights_folder(chosen.weights, folder), detector, self.name)
+                result["weights_sha256"] = file_hash(home / WEIGHTS)
+        else:
+            result["chosen"], judge = fit_classic(chosen.network, parts, self.seed)
+        scored = ["development", "test"] if chosen.tested else ["development"]
+        result["predictions"] = {name: _columns(judge, getattr(parts, name)) for name in scored}
+        glove = {"glove": file_hash(Path(chosen.settings.glove))} if chosen.settings.glove else {}
+        return Outcome(result, hashes_of(files_of(self.corpus)) | glove)
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
         return f1_by_part(result)
 
 
-def _predictions(detector: Detector, examples: Sequence[Example]) -> dict[str, list[Any]]:
-    messages = [each.message for each in examples]
-    with detector.encoded_once(messages):
-        return predictions(detector.verdicts(messages), examples)
-
-
-def predictions(verdicts: Sequence[Verdict], examples: Sequence[Example]) -> dict[str, list[Any]]:
-    """Columns, with a row to a message."""
+def _columns(judge: Judge, examples: Sequence[Example]) -> dict[str, list[Any]]:
+    verdicts = judge([each.message for each in examples])
     return {
         "score": [round(each.score, 4) for each in verdicts],
         "causal": [each.causal for each in examples],
         "units": [len(each.message.units) for each in examples],
         "picked": [each.unit if each.attention else None for each in verdicts],
         "marked": [each.explaining_unit for each in examples],
-        "on_message": [_on_message(each) if each.attention else None for each in verdicts],
+        "on_message": list(map(_on_message, verdicts)),
     }
 
 
-def _on_message(verdict: Verdict) -> float:
+def _on_message(verdict: Verdict) -> float | None:
     """The weight that Equation 9 gives to the message's own vector."""
-    return round(torch.tensor(verdict.attention).softmax(0)[0].item(), 4)
+    return (
+        round(torch.tensor(verdict.attention).softmax(0)[0].item(), 4)
+        if verdict.attention
+        else None
+    )
 
 
 def f1_by_part(result: dict[str, Any]) -> dict[str, float]:
@@ -113,5 +101,7 @@ def f1_by_part(result: dict[str, Any]) -> dict[str, float]:
     }
 
 
-def five_runs(configuration: DetectorConfiguration, corpus: str) -> list[DetectorRun]:
-    return [DetectorRun(configuration, corpus, seed) for seed in SEEDS]
+def repeated(configuration: Configuration, corpus: str = "facebook") -> list[DetectorRun]:
+    """Five seeds, or five folds. An SVM comes out the same whatever the seed."""
+    runs = 1 if configuration.network.endswith("svm") and corpus != FOLDED else 5
+    return [DetectorRun(configuration, corpus, seed) for seed in range(1, runs + 1)]

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -12,11 +12,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from emocause.method.metrics import Score
 from emocause.nn.batching import like_with_like
 from emocause.nn.trainer import Epoch, Keep, Trainer
-from emocause.psan.detector import THRESHOLD, Detector
+from emocause.psan.detector import THRESHOLD, Detector, Verdict
+from emocause.psan.message import Message
 from emocause.psan.words import plain
-from study.psan.message_corpora import Example
+from study.psan.corpora import Example
 
 KEEP: Keep = "first best"
+Judge = Callable[[Sequence[Message]], list[Verdict]]
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ def counted(scores: Sequence[float], gold: Sequence[bool]) -> Score:
     return Score(sum(a and b for a, b in zip(found, gold, strict=True)), sum(found), sum(gold))
 
 
+def development_f1(judge: Judge, examples: Sequence[Example]) -> float:
+    scores = [verdict.score for verdict in judge([each.message for each in examples])]
+    return counted(scores, [each.causal for each in examples]).f1
+
+
 def fit(
     detector: Detector,
     training: Sequence[Example],
@@ -52,16 +59,12 @@ def fit(
     seed: int,
 ) -> list[Epoch]:
     """Leaves `detector` at its best epoch; of equals, the first."""
-    rng, held_out = random.Random(seed), [each.message for each in development]
+    rng = random.Random(seed)
 
     def backward(batch: list[Example]) -> dict[str, Tensor]:
         loss = _loss(detector, batch, schedule.guidance)
         (loss / len(batch)).backward()
         return {"loss": loss.cpu().double()}
-
-    def score() -> float:
-        scores = [each.score for each in detector.verdicts(held_out)]
-        return counted(scores, [each.causal for each in development]).f1
 
     def rate(step: int, per_epoch: int) -> float:
         epochs_done = step // per_epoch + step % per_epoch / per_epoch
@@ -71,7 +74,7 @@ def fit(
         detector,
         batches=lambda _: _batches(training, schedule.batch_size, rng),
         backward=backward,
-        score=score,
+        score=lambda: development_f1(detector.verdicts, development),
         groups=[{"params": list(detector.parameters()), "lr": schedule.learning_rate}],
         epochs=schedule.epochs,
         rate=rate,

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 from urllib.parse import quote
@@ -12,23 +11,22 @@ from tqdm import tqdm
 
 from emocause.errors import EmocauseError
 from study.cdmrc import scored
-from study.cdmrc.baselines.neural_runs import BaselineRun
 from study.cdmrc.configurations import Configuration
+from study.cdmrc.corpora import check_split
 from study.cdmrc.profiles import Profile
 from study.cdmrc.reports import catalogue
 from study.cdmrc.runs import TrainingRun, load_run
 from study.harness.records import ROOT, make_record, runs_folder
 from study.plan import all_jobs
-from study.researchers.benchmarks import check_benchmark, check_split, split_numbers
+from study.researchers.benchmarks import split_numbers
 from study.researchers.scoreboard import score_frame
 
-_PARTS = ("model", "training", "decoder")
 _FIXED = {"seed", "language"}  # by the split's number, and by the benchmark
 
 
 def recorded_scores(benchmark: str) -> pd.DataFrame:
     """The scores of each system that has a record on every split. It needs no corpus."""
-    check_benchmark(benchmark)
+    split_numbers(benchmark)
     scores = catalogue.recorded_scores(benchmark)
     scores.insert(0, "benchmark", benchmark)
     return scores
@@ -46,27 +44,31 @@ def run_configuration(
 
     A run that is recorded, in the repository or in `folder`, is read instead of trained again.
     """
-    numbers = list(split_numbers(benchmark) if splits is None else splits)
+    every = split_numbers(benchmark)
+    numbers = list(every if splits is None else splits)
     if not numbers:
         raise EmocauseError("splits is empty; leave it out to run them all")
     for split in numbers:
         check_split(benchmark, split)
     known = _known_runs(benchmark)
-    named = {job.configuration.name: job for job in known}
+    named = {job.configuration.name: job.configuration for job in known}
     if configuration not in named:
         raise EmocauseError(
             f"{benchmark} has no configuration {configuration!r}; choose from {', '.join(named)}"
         )
-    base = named[configuration]
-    variant = replace(base, configuration=_changed(base.configuration, changes))
+    _check_changes(named[configuration], changes)
+    variant = named[configuration].changed(configuration, **changes)
     words = [f"{name}={value}" for name, value in sorted(changes.items())]
     own_folder = Path(folder).expanduser() / quote(",".join(words) or "unchanged", safe="=,")
 
+    # The same run may be recorded under another name.
+    committed = [job for job in known if job.path(runs_folder()).exists()]
+    recorded = {(job.configuration.changed(configuration), job.split): job for job in committed}
     scores = {}
     for split in tqdm(numbers, "splits", leave=False):
-        job = replace(variant, split=split)
-        if twins := [each for each in known if _is_recorded_twin(each, job)]:
-            run = load_run(twins[0])
+        job = TrainingRun(variant, benchmark, split)
+        if twin := recorded.get((variant, split)):
+            run = load_run(twin)
         else:
             if not job.path(own_folder).exists():
                 job.prepare()
@@ -83,33 +85,23 @@ def _known_runs(benchmark: str) -> list[TrainingRun]:
         for profile in get_args(Profile)
         for job in all_jobs(profile)
         if isinstance(job, TrainingRun)
-        and type(job) in (TrainingRun, BaselineRun)
-        and job.benchmark == benchmark
+        and (job.benchmark, job.configuration.parts) == (benchmark, "usual")
     ]
 
 
-def _is_recorded_twin(known: TrainingRun, job: TrainingRun) -> bool:
-    """The same run, perhaps under another name. But a baseline's name is its method."""
-    if type(known) is TrainingRun:
-        job = replace(job, configuration=replace(job.configuration, name=known.configuration.name))
-    return job == known and known.path(runs_folder()).exists()
-
-
-def _changed(configuration: Configuration, changes: Mapping[str, Any]) -> Configuration:
-    parts, kinds = {}, dict[str, Any]()
-    for name in _PARTS:
-        part = getattr(configuration, name)
-        hints = get_type_hints(type(part))
-        own = {each.name: hints[each.name] for each in fields(part) if each.name not in _FIXED}
-        ours = {setting: value for setting, value in changes.items() if setting in own}
-        for setting, value in ours.items():
-            if not _fits(value, own[setting]):
-                raise EmocauseError(f"{setting} must be {_described(own[setting])}, not {value!r}")
-        parts[name] = replace(part, **ours)
-        kinds |= own
-    if unknown := [setting for setting in changes if setting not in kinds]:
-        raise EmocauseError(f"there is no setting {unknown[0]!r}; choose from {', '.join(kinds)}")
-    return replace(configuration, **parts)
+def _check_changes(configuration: Configuration, changes: Mapping[str, Any]) -> None:
+    groups = configuration.model, configuration.training, configuration.decoder
+    kinds = {
+        name: kind
+        for group in groups
+        for name, kind in get_type_hints(type(group)).items()
+        if name in vars(group).keys() - _FIXED
+    }
+    for setting, value in changes.items():
+        if setting not in kinds:
+            raise EmocauseError(f"there is no setting {setting!r}; choose from {', '.join(kinds)}")
+        if not _fits(value, kinds[setting]):
+            raise EmocauseError(f"{setting} must be {_described(kinds[setting])}, not {value!r}")
 
 
 def _fits(value: Any, kind: Any) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from emocause.cdmrc.keywords import Keywords, phrases_in
 from emocause.text.document import Document
@@ -14,8 +14,7 @@ from study.harness.downloads import hashes_of
 from study.harness.records import Job, Outcome
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """One clause of the corpus. It is numbered from 1, as in the files."""
 
     document: str
@@ -49,26 +48,17 @@ def flag_evidence(places: list[Place], keywords: set[str]) -> dict[str, Any]:
     }
 
 
-@dataclass(frozen=True)
-class FlagCounts(Job):
-    @property
-    def name(self) -> str:
-        return "audit-counts/flags"
-
-    def compute(self, folder: Path) -> Outcome:
-        corpus, keywords, places = load_corpus("zh"), Keywords("zh"), []
-        keywords.learn(corpus)
-        for each in corpus:
-            flags, emotions = released_flags(each), {label.emotion for label in each.labels}
-            places += [
-                Place(each.id, at + 1, text, at in flags, at in emotions)
-                for at, text in enumerate(each.texts)
-            ]
-        result = flag_evidence(places, set(keywords.counts))
-        return Outcome(result, hashes_of([*CORPUS_FILES["zh"], FLAGS_FILE]))
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return {"flagged": result["flagged"], "conflicts": len(result["conflicts"])}
+def _flags() -> Outcome:
+    corpus, keywords, places = load_corpus("zh"), Keywords("zh"), []
+    keywords.learn(corpus)
+    for each in corpus:
+        flags, emotions = released_flags(each), {label.emotion for label in each.labels}
+        places += [
+            Place(each.id, at + 1, text, at in flags, at in emotions)
+            for at, text in enumerate(each.texts)
+        ]
+    result = flag_evidence(places, set(keywords.counts))
+    return Outcome(result, hashes_of([*CORPUS_FILES["zh"], FLAGS_FILE]))
 
 
 def overlaps(training: list[Document], test: list[Document]) -> dict[str, tuple[float, bool]]:
@@ -87,40 +77,33 @@ def overlaps(training: list[Document], test: list[Document]) -> dict[str, tuple[
     return found
 
 
+def _english_overlap() -> Outcome:
+    splits = [load_split("en10", at + 1) for at in range(BENCHMARKS["en10"].splits)]
+    result = {"splits": [overlaps(split.training, split.test) for split in splits]}
+    return Outcome(result, hashes_of(name for split in splits for name in split.files))
+
+
+def _rebalanced() -> Outcome:
+    def texts(document: Document) -> tuple[str, ...]:
+        return tuple(normalise(text, "zh") for text in document.texts)
+
+    originals, corpus = {texts(d): d for d in load_corpus("zh")}, load_corpus(REBALANCED)
+    twins = [(each, originals[texts(each)]) for each in corpus if texts(each) in originals]
+    fewer = sum(len(each.labels) < len(twin.labels) for each, twin in twins)
+    result = {"documents": len(corpus), "same_text": len(twins), "fewer_pairs": fewer}
+    return Outcome(result, hashes_of([*CORPUS_FILES["zh"], *CORPUS_FILES[REBALANCED]]))
+
+
+COUNTED = {"flags": _flags, "english-overlap": _english_overlap, "rebalanced": _rebalanced}
+
+
 @dataclass(frozen=True)
-class EnglishOverlap(Job):
+class Counts(Job):
+    of: str  # a name in `COUNTED`
+
     @property
     def name(self) -> str:
-        return "audit-counts/english-overlap"
+        return f"audit-counts/{self.of}"
 
     def compute(self, folder: Path) -> Outcome:
-        splits = [load_split("en10", at + 1) for at in range(BENCHMARKS["en10"].splits)]
-        result = {"splits": [overlaps(split.training, split.test) for split in splits]}
-        return Outcome(result, hashes_of(name for split in splits for name in split.files))
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        shares = [share for split in result["splits"] for share, _ in split.values()]
-        return {"sharing half or more": sum(share >= 0.5 for share in shares)}
-
-
-@dataclass(frozen=True)
-class RebalancedCounts(Job):
-    @property
-    def name(self) -> str:
-        return "audit-counts/rebalanced"
-
-    def compute(self, folder: Path) -> Outcome:
-        def texts(document: Document) -> tuple[str, ...]:
-            return tuple(normalise(text, "zh") for text in document.texts)
-
-        originals, corpus = {texts(d): d for d in load_corpus("zh")}, load_corpus(REBALANCED)
-        twins = [(each, originals[texts(each)]) for each in corpus if texts(each) in originals]
-        result = {
-            "documents": len(corpus),
-            "same_text": len(twins),
-            "fewer_pairs": sum(len(each.labels) < len(twin.labels) for each, twin in twins),
-        }
-        return Outcome(result, hashes_of([*CORPUS_FILES["zh"], *CORPUS_FILES[REBALANCED]]))
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return result
+        return COUNTED[self.of]()

@@ -1,18 +1,20 @@
 """The emotion filters: which of a document's clauses may be emotion clauses."""
 
 import pickle
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from functools import cache
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from emocause.cdmrc.keywords import Keywords, phrases_in
 from emocause.text.document import Document
 from study.cdmrc.corpora import CHINESE, load_ntusd
+from study.cdmrc.scored import ScoredDocument
 from study.harness.downloads import fetch
 
 FLAGS_FILE = f"{CHINESE}/sentimental_clauses.pkl"
 
-ClauseFilter = Callable[[Document], set[int]]
+Passed = dict[str, list[set[int]]]  # by filter, the clauses that pass in each document
 
 
 class PlainUnpickler(pickle.Unpickler):
@@ -32,19 +34,41 @@ def released_flags(document: Document) -> set[int]:
     return {number - 1 for number in _load_flags()[document.id]}
 
 
-def holding(words: Container[str]) -> ClauseFilter:
-    def passed(document: Document) -> set[int]:
-        return {at for at, text in enumerate(document.texts) if phrases_in(text, words, "zh")}
+def passed_clauses(training: Sequence[Document], test: Sequence[Document]) -> Passed:
+    def holding(words: Container[str]) -> list[set[int]]:
+        return [
+            {at for at, text in enumerate(each.texts) if phrases_in(text, words, "zh")}
+            for each in test
+        ]
 
-    return passed
-
-
-def emotion_filters(training: Sequence[Document]) -> dict[str, ClauseFilter]:
     keywords = Keywords("zh")
     keywords.learn(training)
     return {
-        "none": lambda document: set(range(len(document.clauses))),
+        "none": [set(range(len(each.clauses))) for each in test],
         "ntusd": holding(load_ntusd()),
         "keywords": holding(keywords.counts),
-        "flags": released_flags,
+        "flags": list(map(released_flags, test)),
     }
+
+
+def filtered(test: Sequence[ScoredDocument], passed: list[set[int]]) -> list[ScoredDocument]:
+    return [
+        replace(each, candidates=[pair for pair in each.candidates if pair.emotion in clauses])
+        for each, clauses in zip(test, passed, strict=True)
+    ]
+
+
+def tallies(passed: Passed, test: list[Document], found: list[ScoredDocument]) -> dict[str, Any]:
+    """By filter: how much passes, and the proposed emotion clauses that each document loses."""
+    gold = [{label.emotion for label in each.labels} for each in test]
+    proposed = [{pair.emotion for pair in each.candidates} for each in found]
+    counts, stopped = {}, {}
+    for name, clauses in passed.items():
+        emotions = sum(map(len, map(set.intersection, clauses, gold)))
+        counts[name] = {"clauses": sum(map(len, clauses)), "emotions": emotions}
+        stopped[name] = list(map(sorted, map(set.difference, proposed, clauses)))
+    return {"passed": counts, "stopped": stopped}
+
+
+def audit_key(decoder: str, emotion_filter: str) -> str:
+    return decoder if emotion_filter == "none" else f"{decoder}/{emotion_filter}"

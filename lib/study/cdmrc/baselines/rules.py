@@ -82,12 +82,10 @@ class RuleRuns(Job):
                 rule = position_only(split.training)
             else:
                 rule = keyword_and_offset(split.training, benchmark.language)
-            predictions.append(
-                {
-                    name: scored.to_json(scored.marked(part, [rule(each.texts) for each in part]))
-                    for name, part in (("development", split.development), ("test", split.test))
-                }
-            )
+            found = {}
+            for name, part in (("development", split.development), ("test", split.test)):
+                found[name] = scored.to_json(scored.marked(part, [rule(d.texts) for d in part]))
+            predictions.append(found)
             files += split.files
         return Outcome({"predictions": predictions}, hashes_of(files))
 

@@ -6,7 +6,7 @@ import ipywidgets as ui
 
 from emocause.errors import EmocauseError
 from emocause.text.highlight import escape, notice
-from study.cdmrc.baselines.neural_runs import COMPARED_ON
+from study.cdmrc.baselines.runs import COMPARED_ON
 from study.cdmrc.corpora import BENCHMARKS, CORPUS_FILES, load_corpus
 from study.cdmrc.reports.cases import Case
 from study.cdmrc.reports.error_kinds import ERROR_KINDS, errors

@@ -8,7 +8,7 @@ import pandas as pd
 
 from emocause.method.metrics import Score, Scores
 from study.cdmrc import published
-from study.cdmrc.audit.runs import audit_key
+from study.cdmrc.audit.filters import audit_key
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.reports.systems import PAPER_RULE, System, loaded, rates

@@ -6,12 +6,12 @@ from functools import cache
 from emocause.cdmrc.model import new_reader
 from emocause.method.decoding import Decoder
 from study.cdmrc import ablations, published, scored
-from study.cdmrc.baselines.neural_runs import baseline_runs
 from study.cdmrc.baselines.rules import RuleRuns
+from study.cdmrc.baselines.runs import baseline_runs
 from study.cdmrc.configurations import HARMONIC, paper
-from study.cdmrc.fine_tuning import OneSplitRun
 from study.cdmrc.profiles import Profile
 from study.cdmrc.reports.systems import OUR_RULE, PAPER_RULE, System, headline, of, of_rule, of_runs
+from study.cdmrc.runs import TrainingRun
 from study.harness.records import load_record
 
 OURS = "CD-MRC"
@@ -71,7 +71,7 @@ def methods(benchmark: str) -> dict[str, System]:
     return {"Keyword and offset": of_rule(RuleRuns("keyword-and-offset", benchmark))} | tuned
 
 
-def under_filters(job: OneSplitRun) -> dict[str, System]:
+def under_filters(job: TrainingRun) -> dict[str, System]:
     """The test part under each emotion filter, decoded by the paper's rule."""
     result, systems = load_record(job).result, {}
     test = scored.from_json(result["predictions"]["test"])
