@@ -16,6 +16,10 @@ _UNBROKEN = regex.compile(
     r"|.[\p{M}\p{EMod}\u200d\u0e33]|[\u200d\u0e40-\u0e44].",  # and Thai vowels on either side
     regex.V1,
 )
+# As models of format 3 learnt it, which saw only English and Chinese.
+_UNBROKEN_IN_FORMAT_3 = regex.compile(
+    r"[[\p{L}\p{N}]--\p{Han}]{2}|.[\p{M}\p{EMod}\u200d]|\u200d.", regex.V1
+)
 
 
 class Pieces(NamedTuple):
@@ -26,14 +30,16 @@ class Pieces(NamedTuple):
 
 
 def cut_into_pieces(
-    tokens: Tokens, texts: Sequence[Plain], questions: Sequence[str | None]
+    tokens: Tokens, texts: Sequence[Plain], questions: Sequence[str | None] | None
 ) -> list[Pieces]:
-    """As in CD-MRC, a question goes before its passage."""
+    """As in CD-MRC, a question goes before its passage. A model that reads none is given None."""
+    within = _UNBROKEN_IN_FORMAT_3 if questions is None else _UNBROKEN
+    questions = questions or [None] * len(texts)
     before = {each: _question(tokens, each) for each in set(questions)}
     # With a space before it, the first word has the tokens that it has elsewhere.
     encoded = tokens.with_offsets([" " + each.text for each in texts])
     return [
-        Pieces(before[asked] + ids, len(before[asked]), *_words(text, offsets))
+        Pieces(before[asked] + ids, len(before[asked]), *_words(text, offsets, within))
         for text, asked, (ids, offsets) in zip(texts, questions, encoded, strict=True)
     ]
 
@@ -45,7 +51,9 @@ def _question(tokens: Tokens, question: str | None) -> list[int]:
     return [*ids[:QUESTION_END], *ids[QUESTION_END:][-QUESTION_END:], tokens.stop]
 
 
-def _words(given: Plain, offsets: list[tuple[int, int]]) -> tuple[list[int], list[tuple[int, int]]]:
+def _words(
+    given: Plain, offsets: list[tuple[int, int]], within: regex.Pattern[str]
+) -> tuple[list[int], list[tuple[int, int]]]:
     if not given.text.strip():
         return [], []
     sizes: list[int] = []
@@ -53,7 +61,7 @@ def _words(given: Plain, offsets: list[tuple[int, int]]) -> tuple[list[int], lis
     for first, last in offsets:
         start, end = max(first - 1, 0), max(last - 1, 0)
         reached = places[-1][1] if places else -1
-        unbroken = start == reached > 0 and _UNBROKEN.match(given.text, start - 1)
+        unbroken = start == reached > 0 and within.match(given.text, start - 1)
         one_emoji = reached > 0 and given.starts[end - 1] < given.ends[reached - 1]  # its name
         if start < reached or unbroken or one_emoji:
             sizes[-1] += 1

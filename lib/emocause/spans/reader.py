@@ -63,7 +63,7 @@ class SpanReader(nn.Module):
         if self.settings.reads_context:
             return cut_into_pieces(tokens, [plain(x, tokens.knows) for x in texts], questions)
         given = [folded(text, self.language or "en") for text in texts]
-        return cut_into_pieces(tokens, given, [None] * len(texts))
+        return cut_into_pieces(tokens, given, None)
 
     def first_turn(self, passages: Sequence[Pieces]) -> FirstTurn:
         """A word's state is the sum of its tokens' states, which the network normalises."""
