@@ -6,6 +6,8 @@ import zlib
 import numpy as np
 
 from emocause import Finding, Span
+from emocause.reasons import embedding
+from emocause.reasons.subjects import shipped_subjects
 from emocause.result import labelled_result
 from emocause.text.build import build_document
 
@@ -24,11 +26,13 @@ def answer(marked):
     return labelled_result(build_document("1", text).with_findings(findings))
 
 
-def by_last_word(phrases, progress=False):
-    """Phrases mean the same if they end in the same word."""
-    seeds = [zlib.crc32(phrase.split()[-1].encode(errors="replace")) for phrase in phrases]
-    vectors = np.array([np.random.default_rng(seed).normal(size=384) for seed in seeds], "float32")
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+def by_last_word(phrases, contexts):
+    """Phrases mean the same if they end in the same word, and none has a subject."""
+    subjects = shipped_subjects()
+    seeds = [zlib.crc32("".join(phrase.split()[-1:]).encode()) for phrase in phrases]
+    vectors = np.array([np.random.default_rng(seed).normal(size=768) for seed in seeds])
+    known = np.linalg.qr(np.c_[subjects.weights, subjects.tone].astype(float))[0]
+    return subjects.centre + embedding.unit(vectors - vectors @ known @ known.T)
 
 
 ANSWERS = [

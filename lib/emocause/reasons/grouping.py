@@ -1,123 +1,172 @@
-"""Findings into named themes. Nothing here depends on the order of the results."""
+"""Findings into themes: saved ones first, then subjects, and clusters of what is left.
 
-import math
-from collections import Counter, defaultdict
+Only the last step looks at more than one cause, and none depends on the order of the results.
+"""
+
+import warnings
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-import regex
 
-from emocause.reasons import embedding
-from emocause.reasons.clustering import CHOSEN, NO_CLUSTER, Closeness, cluster
+from emocause.files.sheets import same_name
+from emocause.reasons.clustering import CLOSE, can_be_shown, central_phrases
+from emocause.reasons.embedding import unit
 from emocause.reasons.saved_themes import SavedTheme
+from emocause.reasons.subjects import Cause, Reading, shipped_subjects, wording
 from emocause.reasons.theme import (
+    COMPLAINT,
+    NO_CATEGORY,
     NO_REASON,
+    NO_SUBJECT,
     NO_THEME,
+    PRAISE,
     Mention,
     Theme,
     kind_of_category,
-    length_in_words,
     mentions_in,
 )
 from emocause.result import Result
-from emocause.text.document import Finding
+from emocause.text.document import CATEGORIES
 
-_WORD = regex.compile(r"\p{Han}|[^\W\p{Han}]+")
-_LABEL_CHARACTERS = 70
-_MANY_CAUSES = 100  # from here on, two alike are chance and a theme takes three texts
+_LIKE_AN_EXAMPLE = 0.42  # the least cosine between a cause and a phrase that a person gave
+_SIDES = {COMPLAINT: -1, PRAISE: 1}
+# A theme named "Rude staff" takes no praise, and one named "Friendly staff" no complaint.
+_TONES_OF_NAMES = {COMPLAINT: (-1, 0.15), PRAISE: (-0.08, 1)}
+_MANY_CAUSES = 100  # from here on, two alike are chance and a new theme takes three texts
+_EXAMPLES = 3
 
 
 def find_themes(
     results: Sequence[Result], saved: Sequence[SavedTheme] | None = None, progress: bool = False
 ) -> tuple[list[Theme], list[Theme]]:
     """The themes, largest first; and for each kind, what fits none and what names no reason."""
-    by_kind: dict[str, dict[str, list[Mention]]] = defaultdict(lambda: defaultdict(list))
-    for position, finding in mentions_in(results):
-        phrase = _wording(finding).lower() if finding.cause else ""
-        by_kind[kind_of_category(finding.category)][phrase].append((position, finding))
-    phrases = sorted({phrase for each in by_kind.values() for phrase in each} - {""})
-    vectors = embedding.embed(phrases, progress) if phrases else np.zeros((0, 1))
-    row = {phrase: at for at, phrase in enumerate(phrases)}
+    by_kind: dict[str, list[Mention]] = defaultdict(list)
+    for mention in mentions_in(results):
+        by_kind[kind_of_category(mention[1].category)].append(mention)
+    usual = {"", NO_CATEGORY, *_SIDES, *CATEGORIES, *map(same_name, by_kind)}
+    for kind in sorted({row.kind for row in saved or ()} - usual):
+        warnings.warn(f"no finding is of the saved themes' kind {kind!r}", stacklevel=2)
 
+    causes = [
+        Cause.within(results[at].text, finding.cause)
+        for at, finding in chain(*by_kind.values())
+        if finding.cause
+    ]
+    reading, start = shipped_subjects().read(causes, progress), 0
     themes, rest = [], []
-    for kind, by_phrase in sorted(by_kind.items()):
-        causeless, own = by_phrase.pop("", []), sorted(by_phrase)
-        explained = {position for each in by_phrase.values() for position, _ in each}
-        claims = [
-            (x.name, each)
-            for x in saved or ()
-            if x.kind in ("", kind)
-            for each in (x.name, *x.examples)
-        ]
-        if claims and own:
-            cosines = (
-                vectors[[row[each] for each in own]]
-                @ embedding.embed([each.lower() for _, each in claims], False).T
-            )
-            claimed = defaultdict(list)
-            for phrase, each in zip(own, cosines, strict=True):
-                if each.max() > 0.6:
-                    claimed[claims[each.argmax()][0]] += by_phrase.pop(phrase)
-            themes += [Theme(name, kind, mentions) for name, mentions in claimed.items()]
-            own = sorted(by_phrase)
-        groups, strays = _grouped(
-            [by_phrase[phrase] for phrase in own], vectors[[row[each] for each in own]], CHOSEN
-        )
-        themes += [_named(kind, group) for group in groups]
-        unexplained = [each for each in causeless if each[0] not in explained]
-        rest += [Theme(NO_THEME, kind, strays), Theme(NO_REASON, kind, unexplained)]
+    for kind, mentions in by_kind.items():
+        caused = [each for each in mentions if each[1].cause]
+        own = Reading._make(column[start : start + len(caused)] for column in reading)
+        found, start = _themes(kind, caused, own, saved) if caused else [], start + len(caused)
+        explained = dict(caused)
+        themes += [each for each in found if each.label != NO_THEME]
+        rest += [replace(each, new=False) for each in found if each.label == NO_THEME]
+        rest.append(Theme(NO_REASON, kind, [x for x in mentions if x[0] not in explained]))
     themes.sort(key=lambda theme: (-len(theme.documents), theme.kind, theme.label))
-    return themes, [each for each in rest if each.findings]
+    return themes, sorted((x for x in rest if x.findings), key=lambda each: each.kind)
 
 
-def _grouped(
-    wordings: list[list[Mention]], vectors: np.ndarray, closeness: Closeness
-) -> tuple[list[list[list[Mention]]], list[Mention]]:
-    """Each theme's wordings, the best name first; and the mentions that are left over."""
-    counts = np.array([len(dict(each)) for each in wordings], int)
-    smallest = 2 if counts.sum() < _MANY_CAUSES else 3
-    clusters, fit = cluster(vectors, counts, smallest, closeness)
+def _themes(
+    kind: str, mentions: list[Mention], reading: Reading, saved: Sequence[SavedTheme] | None
+) -> list[Theme]:
+    rows = [row for row in saved or () if row.kind in ("", same_name(kind))]
+    labels = _saved_labels(reading, rows, kind)
+    labels = [x or subject for x, subject in zip(labels, reading.subjects, strict=True)]
+    left = np.flatnonzero([label == NO_SUBJECT for label in labels])
+    smallest = 2 if len(mentions) < _MANY_CAUSES else 3
+    clustered = _new_labels([mentions[at] for at in left], reading.vectors[left], smallest)
+    for at, label in zip(left, clustered, strict=True):
+        labels[at] = label
+
     members = defaultdict(list)
-    for at, number in enumerate(clusters):
-        members[number].append(at)
-    groups, strays = [], []
-    for number, places in members.items():
-        mentions = [mention for at in places for mention in wordings[at]]
-        if number != NO_CLUSTER and len(dict(mentions)) >= smallest:
-            groups.append(_best_first([wordings[at] for at in places], fit[places]))
-        else:
-            strays += mentions
-    return groups, strays
+    for at, label in enumerate(labels):
+        members[label].append(at)
+    themes, subjects, named = [], set(reading.subjects), {row.name for row in rows}
+    for label, places in members.items():
+        findings = _typical_first([mentions[at] for at in places], reading.vectors[places], kind)
+        subject = label if label in subjects else NO_SUBJECT
+        examples = _examples(findings, subject) if label in subjects else (label,)
+        new = subject == NO_SUBJECT if saved is None else label not in named
+        themes.append(Theme(label, kind, findings, new, subject, examples))
+    return themes
 
 
-def _best_first(wordings: list[list[Mention]], fit: np.ndarray) -> list[list[Mention]]:
-    """A good name is typical in meaning, is a few words long, and has no rare or repeated word."""
-    phrases = [_wording(each[0][1]).lower() for each in wordings]
-    words = [_WORD.findall(phrase) or [phrase] for phrase in phrases]
-    uses = Counter[str]()
-    for own, mentions in zip(words, wordings, strict=True):
-        uses.update(dict.fromkeys(own, len(mentions)))
-    most = math.log(1 + max(uses.values()))
+def _saved_labels(reading: Reading, rows: Sequence[SavedTheme], kind: str) -> list[str]:
+    """Each cause's saved theme, or "". A person's own phrases come before a subject."""
+    subjects = shipped_subjects()
+    owners = {x: row.name for row in reversed(rows) if row.name != NO_THEME for x in row.subjects}
+    given: list[tuple[str, np.ndarray]] = []
+    clustered: list[tuple[str, np.ndarray]] = []
+    deleted: list[tuple[str, np.ndarray]] = []
+    for row in rows:
+        phrases = row.examples if row.subjects else (row.name, *row.examples)
+        own = subjects.read(list(map(Cause.alone, phrases)))
+        taken = set(row.subjects)
+        if not taken:
+            low, high = _TONES_OF_NAMES.get(kind, (-1, 1))
+            if not row.kind and not low <= own.vectors[0] @ subjects.tone <= high:
+                continue
+            stood_for = subjects.stood_for(own)
+            taken = {stood_for} - {NO_SUBJECT} - owners.keys()
+            owners |= dict.fromkeys(taken, row.name)
+        for vector, subject in zip(own.vectors, own.subjects, strict=True):
+            if NO_SUBJECT in taken:
+                (deleted if row.name == NO_THEME else clustered).append((row.name, vector))
+            elif subject not in taken:
+                given.append((row.name, vector))
+    owners = {x: NO_THEME for row in rows for x in row.subjects} | owners
+    choices = zip(
+        _nearest(reading.vectors, given, _LIKE_AN_EXAMPLE),
+        reading.subjects,
+        _nearest(reading.vectors, clustered, CLOSE),
+        _nearest(reading.vectors, deleted, CLOSE),
+        strict=True,
+    )
+    return [
+        chosen or ((cluster or gone) if subject == NO_SUBJECT else owners.get(subject, ""))
+        for chosen, subject, cluster, gone in choices
+    ]
 
-    def merit(at: int) -> float:
-        rarest = math.log(min(uses[word] for word in words[at])) / most
-        length = length_in_words(phrases[at])
-        unwieldy = 0.025 * max(length - 4, 0) + 0.4 * max(2 - length, 0)
-        repeated = 1 - len(set(words[at])) / len(words[at])
-        return float(fit[at] + 0.2 * rarest - unwieldy - 0.5 * repeated)
 
-    return [wordings[at] for at in sorted(range(len(wordings)), key=merit, reverse=True)]
-
-
-def _named(kind: str, wordings: list[list[Mention]]) -> Theme:
-    ((label, _),) = Counter(_wording(finding) for _, finding in wordings[0]).most_common(1)
-    if len(label) > _LABEL_CHARACTERS:
-        label = label[:_LABEL_CHARACTERS].rsplit(" ", 1)[0] + "…"
-    # Each wording comes once before any comes again, so that the quotes differ.
-    firsts, repeats = [each[0] for each in wordings], [m for each in wordings for m in each[1:]]
-    return Theme(label, kind, firsts + repeats, True, examples=(label,))
+def _new_labels(mentions: list[Mention], vectors: np.ndarray, smallest: int) -> list[str]:
+    phrases = list(map(_words, mentions))
+    names = [phrases[at] for at in central_phrases(phrases, vectors, smallest)]
+    names = list(dict.fromkeys(name[0].upper() + name[1:] for name in names))
+    # By the name alone, so that the theme takes the same causes once it is saved.
+    named = shipped_subjects().read(list(map(Cause.alone, names))).vectors
+    labels = _nearest(vectors, list(zip(names, named, strict=True)), CLOSE)
+    texts = defaultdict(set)
+    for label, (position, _) in zip(labels, mentions, strict=True):
+        texts[label].add(position)
+    return [label if label and len(texts[label]) >= smallest else NO_THEME for label in labels]
 
 
-def _wording(finding: Finding) -> str:
-    words = " ".join(finding.spans[-1].text.split())
-    return words.strip(" .,;:!。，；：！、") or finding.spans[-1].text
+def _nearest(vectors: np.ndarray, named: list[tuple[str, np.ndarray]], least: float) -> list[str]:
+    if not named:
+        return [""] * len(vectors)
+    targets = np.array([vector for _, vector in named], np.float32)
+    cosines = (targets @ vector for vector in vectors)
+    return [named[each.argmax()][0] if each.max() >= least else "" for each in cosines]
+
+
+def _typical_first(mentions: list[Mention], vectors: np.ndarray, kind: str) -> list[Mention]:
+    """By closeness to the rest, tone and score. Each wording comes once before any comes again."""
+    ideal = unit(vectors.mean(0, np.float32)) + _SIDES.get(kind, 0) * shipped_subjects().tone / 2
+    merits = vectors @ ideal + [(finding.score or 1) / 2 for _, finding in mentions]
+    ranked = [mentions[at] for at in np.argsort(-merits, kind="stable")]
+    firsts = {_words(each).lower(): each for each in reversed(ranked)}
+    return sorted(ranked, key=lambda each: firsts[_words(each).lower()] is not each)
+
+
+def _examples(mentions: list[Mention], subject: str) -> tuple[str, ...]:
+    """Only phrases that have the subject by themselves, or they would widen the saved theme."""
+    phrases = list(dict.fromkeys(filter(can_be_shown, map(_words, mentions))))[:_EXAMPLES]
+    alone = shipped_subjects().read(list(map(Cause.alone, phrases))).subjects
+    return tuple(phrase for phrase, own in zip(phrases, alone, strict=True) if own == subject)
+
+
+def _words(mention: Mention) -> str:
+    return wording(mention[1].spans[-1].text)

@@ -9,13 +9,13 @@ from typing import Any
 
 from emocause.reasons.summary import reasons
 from emocause.result import Result, labelled_result
-from emocause.text.document import Document, Finding, Language
+from emocause.text.document import Document, Finding
 from study.everyday.sources import SOURCES, source_texts
 from study.harness.downloads import hashes_of
 from study.harness.records import Job, Outcome
 
-_SOURCES = {"en": ("nhs", "cesamard", "x-ci", "goemotions"), "zh": ("waimai", "shopping")}
-_LIKE_A_CAUSE = {"en": re.compile(r"\S+( \S+){1,6}"), "zh": re.compile(r"[一-鿿]{3,10}")}
+_SOURCES = ("nhs", "cesamard", "x-ci", "goemotions")
+_LIKE_A_CAUSE = re.compile(r"\S+( \S+){1,6}")
 _CAUSES_IN_A_TEXT = 2
 
 
@@ -23,16 +23,11 @@ _CAUSES_IN_A_TEXT = 2
 class ThemeCost(Job):
     """Short clauses drawn from answers and reviews stand for the causes, so no extractor runs."""
 
-    language: Language
     causes: int
 
     @property
     def name(self) -> str:
-        return f"reasons/cost-{self.language}-{self.causes:06d}"
-
-    def prepare(self) -> None:
-        for name in _SOURCES[self.language]:
-            source_texts(name)
+        return f"reasons/cost-{self.causes:06d}"
 
     def compute(self, folder: Path) -> Outcome:
         results = self._results()
@@ -45,17 +40,17 @@ class ThemeCost(Job):
             "wordings": len(wordings),
             "counted": sum(len(theme.findings) for theme in (*found.themes, *found.rest)),
         }
-        files = [file.name for name in _SOURCES[self.language] for file in SOURCES[name].files]
+        files = [file.name for name in _SOURCES for file in SOURCES[name].files]
         return Outcome({"seconds": seconds, **counts}, hashes_of(files))
 
     def _results(self) -> list[Result]:
         clauses = [
             clause
-            for name in _SOURCES[self.language]
+            for name in _SOURCES
             for each in source_texts(name).values()
             if each.part == "training"
             for clause in map(str.strip, re.split(r"[.,;!?。，；！？\n]", each.text))
-            if _LIKE_A_CAUSE[self.language].fullmatch(clause)
+            if _LIKE_A_CAUSE.fullmatch(clause)
         ]
         source_texts.cache_clear()
         rng, results = random.Random(0), []

@@ -1,105 +1,101 @@
-"""Themes against the topics that people gave to the NHS survey's answers, as a job."""
+"""Themes against the topics that people gave to the same texts, as a job."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from functools import cache
-from itertools import product, starmap
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy.cluster.hierarchy import fclusterdata
 
-from emocause.extractor import SHIPPED_MODELS, Extractor
-from emocause.nn.saving import WEIGHTS
-from emocause.reasons.clustering import CHOSEN, NO_CLUSTER, Closeness, cluster
-from emocause.reasons.embedding import embed
-from emocause.reasons.theme import Mention, mentions_in
-from emocause.text.document import Finding, Span
+from emocause.extractor import Extractor
+from emocause.reasons import embedding
+from emocause.reasons.embedding import unit
+from emocause.reasons.grouping import find_themes
+from emocause.reasons.subjects import SHIPPED, wording
+from emocause.reasons.theme import NO_THEME, kind_of_category, mentions_in
+from emocause.result import Result
 from study.cdmrc.runs import file_hash
-from study.everyday.sources import NHS_SURVEY, Part, part_by_hash, text_hash
-from study.harness.downloads import fetch, hashes_of
-from study.harness.records import Job, Outcome, load_record
+from study.everyday.sources import Part
+from study.harness.downloads import hashes_of
+from study.harness.records import Job, Outcome
+from study.reasons.corpora import CORPORA
 
-OURS = "Causes, MiniLM (emocause)"
-WHOLE_ANSWERS = "Whole answers, MiniLM"
-TOPICS = 19
-MODEL_WEIGHTS = SHIPPED_MODELS / "en" / WEIGHTS
-_NOT_TOPICS = ["Not assigned", "Labelling not possible", "Safeguarding concerns?"]
-_GRID = list(
-    starmap(
-        Closeness,
-        product((0, 0.85), (0.03, 0.08, 0.15, 0.22, 0.3, 0.4), (0.35, 1), (0.1, 0.2, 0.3, 0.4)),
-    )
-)
-
-Embed = Callable[[Sequence[str]], np.ndarray]
+OURS, CLUSTERS = "Subjects (emocause)", "Clusters alone"
+_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 
 
 @dataclass(frozen=True)
 class TopicMatch(Job):
-    """Ours has the library's settings. Each other method has its best on the development part."""
+    """Both methods group the same findings of the default model."""
 
-    part: Part
-    closeness: Closeness = CHOSEN
+    corpus: str
+    part: Part = "test"
 
     @property
     def name(self) -> str:
-        return f"reasons/topics-{self.part}"
-
-    def prepare(self) -> None:
-        fetch(NHS_SURVEY)
+        return f"reasons/topics-{self.corpus}-{self.part}"
 
     def compute(self, folder: Path) -> Outcome:
-        texts, topics = labelled_answers(self.part)
-        causes = mentions_in(Extractor.load("en").extract_many(texts))
-        wholes = [(at, Finding(None, None, Span(t, 0, len(t)))) for at, t in enumerate(texts)]
-        methods = {
-            OURS: self._method(OURS, causes, embed, topics),
-            WHOLE_ANSWERS: self._method(WHOLE_ANSWERS, wholes, embed, topics),
+        corpus = CORPORA[self.corpus]
+        questions, topics = corpus.part(self.part)
+        results = Extractor.load("auto").extract_many(
+            questions.keys(), question=[*questions.values()]
+        )
+        result = {"texts": len(results), "topics": topics, "methods": self.methods(results)}
+        return Outcome(result, hashes_of(corpus.files) | {SHIPPED.name: file_hash(SHIPPED)})
+
+    def methods(self, results: Sequence[Result]) -> dict[str, dict[str, Any]]:
+        """Each one's themes as the positions of their texts, and its share of causes with none."""
+        themes, rest = find_themes(results)
+        causes = sum(each.cause is not None for result in results for each in result.findings)
+        strays = sum(len(each.findings) for each in rest if each.label == NO_THEME)
+        groups = _clusters(results, english="Chinese" not in CORPORA[self.corpus].title)
+        return {
+            OURS: {"themes": [each.documents for each in themes], "no theme": strays / causes},
+            CLUSTERS: {"themes": groups, "no theme": 1 - sum(map(len, groups)) / causes},
         }
-        for name, mentions in (("Causes, TF-IDF", causes), ("Whole answers, TF-IDF", wholes)):
-            methods[name] = self._method(name, mentions, _tf_idf, topics)
-        hashes = hashes_of([NHS_SURVEY]) | {"weights": file_hash(MODEL_WEIGHTS)}
-        return Outcome({"answers": len(texts), "topics": topics, "methods": methods}, hashes)
-
-    def _method(
-        self, name: str, mentions: Sequence[Mention], embed: Embed, topics: dict[str, list[int]]
-    ) -> dict[str, Any]:
-        embedded = cache(embed)
-
-        def themes(closeness: Closeness) -> list[list[int]]:
-            places = np.array([at for at, each in mentions if each.cause])
-            phrases = tuple(each.cause.text for _, each in mentions if each.cause)
-            found, _ = cluster(embedded(phrases), np.ones(len(phrases), int), 3, closeness)
-            return [places[found == each].tolist() for each in set(found) - {NO_CLUSTER}]
-
-        tried = []
-        if self.part == "development":
-            tried = [(asdict(each), mean_f1(themes(each), topics)) for each in _GRID]
-        if name == OURS:
-            chosen = self.closeness
-        else:
-            scores = (
-                tried or load_record(TopicMatch("development")).result["methods"][name]["tried"]
-            )
-            chosen = Closeness(**max(scores, key=lambda each: each[1])[0])
-        return {"closeness": asdict(chosen), "themes": themes(chosen), "tried": tried}
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        methods = result["methods"].items()
-        return {name: mean_f1(each["themes"], result["topics"]) for name, each in methods}
+        topics = marked(list(result["topics"].values()), result["texts"])
+        everyone = np.ones(result["texts"])
+        return {
+            name: float(best_f1(marked(each["themes"], len(everyone)), topics, everyone).mean())
+            for name, each in result["methods"].items()
+        }
 
 
-def labelled_answers(part: Part) -> tuple[list[str], dict[str, list[int]]]:
-    """The part's distinct answers, and the positions of those with each of the commonest topics."""
-    table = pd.read_csv(fetch(NHS_SURVEY), dtype=str, keep_default_na=False)
-    table.index = pd.Index(table["FFT answer"].str.strip())
-    marks = table.loc[:, "Not assigned":].drop(columns=_NOT_TOPICS).isin(["1", "1.0"])
-    marks = marks.groupby(level=0).any()
-    marks = marks[[bool(text) and part_by_hash(text_hash(text)) == part for text in marks.index]]
-    commonest = marks.sum().nlargest(TOPICS).index
-    return list(marks.index), {name: np.flatnonzero(marks[name]).tolist() for name in commonest}
+def _clusters(results: Sequence[Result], english: bool) -> list[list[int]]:
+    """Average linkage of each kind's causes, twice, and then each cause to its nearest centre.
+
+    Its encoders and its cosines are those that did best on the NHS survey's development part.
+    """
+    encoder = embedding.load_encoder(
+        *_ENGLISH if english else (embedding.MODEL, embedding.REVISION)
+    )
+    by_kind, groups = defaultdict(list), defaultdict(list)
+    for position, finding in mentions_in(results):
+        if finding.cause:
+            phrase = wording(finding.cause.text).lower()
+            by_kind[kind_of_category(finding.category)].append((position, phrase))
+    for kind, causes in by_kind.items():
+        vectors = embedding.meanings(encoder, [phrase for _, phrase in causes])
+        vectors = unit(vectors - 0.85 * vectors.sum(0) / (len(vectors) + 30))
+        if sums := _linked(vectors, 0.3, smallest=3):
+            centres = unit(np.array(_linked(np.array(sums), 0.35, smallest=1)))
+            for (position, _), cosines in zip(causes, vectors @ centres.T, strict=True):
+                if cosines.max() >= 0.3:
+                    groups[kind, cosines.argmax()].append(position)
+    return [each for each in groups.values() if len(set(each)) >= 3]
+
+
+def _linked(vectors: np.ndarray, cosine: float, smallest: int) -> list[np.ndarray]:
+    """The sum of each cluster that is large enough."""
+    found = np.zeros(1)
+    if len(vectors) > 1:
+        found = fclusterdata(vectors, 1 - cosine, "distance", "cosine", method="average")
+    return [vectors[found == x].sum(0) for x in np.unique(found) if sum(found == x) >= smallest]
 
 
 def best_f1(themes: np.ndarray, topics: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -114,16 +110,3 @@ def marked(members: Sequence[Sequence[int]], answers: int) -> np.ndarray:
     for row, positions in zip(rows, members, strict=True):
         row[list(positions)] = 1
     return rows
-
-
-def mean_f1(themes: Sequence[Sequence[int]], topics: dict[str, list[int]]) -> float:
-    answers = 1 + max(max(each) for each in (*themes, *topics.values()))
-    rows = marked(themes, answers), marked(list(topics.values()), answers)
-    return float(best_f1(*rows, np.ones(answers)).mean())
-
-
-def _tf_idf(phrases: Sequence[str]) -> np.ndarray:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    weigh = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2, dtype=np.float32)
-    return np.asarray(weigh.fit_transform(phrases).toarray())
