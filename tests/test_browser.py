@@ -228,6 +228,22 @@ def test_a_file_is_checked_by_keyboard_and_its_reasons_follow(demo):
     expect(chart).to_contain_text(re.compile(r"1 \(33%\)\s*Happiness"))  # the model found two
 
 
+def test_a_theme_opens_its_texts(demo):
+    demo.upload("answers.csv", f"text\nFine.\n{MIXED}\nI'm worried.\n{MIXED}\nFine.\n")
+    demo.is_at("1 of 5")
+    demo.tab("Reasons")
+    demo.page.locator("[data-show]", has_text="three hours").click()
+    demo.sees("text 1 of 2")
+    demo.is_at("2 of 5")
+    expect(demo.page.locator(".emocause-editor")).to_be_focused()
+    demo.press("Enter")
+    demo.is_at("4 of 5")
+    demo.press("ArrowRight")  # there is no more
+    demo.button("Show all texts").click()
+    demo.press("ArrowLeft")
+    demo.is_at("3 of 5")
+
+
 def test_sheets_and_columns_are_picked_without_a_second_upload(demo):
     book, content = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Notes", "Date"])

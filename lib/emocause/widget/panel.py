@@ -118,6 +118,7 @@ class Panel:
         self.pile.observe(self._handler(lambda: self.review.show(self.pile.value)), "value")
         self.tabs.observe(self._handler(lambda: None), "selected_index")
         self.editor.on_msg(lambda _, message, __: self._do(lambda: perform(self.review, message)))
+        self.reasons.on_msg(lambda _, bar, __: self._do(lambda: self._open_theme(**bar)))
         actions: dict[str, Callable[..., None]] = {
             "upload": self._receive,
             "download": self._download,
@@ -186,6 +187,11 @@ class Panel:
     def _turn_to_file(self) -> None:
         if any(self.text.value in texts for texts in _EXAMPLES.values()):
             self.text.value = ""
+        self.editor.send("focus")
+
+    def _open_theme(self, show: str, name: str) -> None:
+        self.review.keep_to(name, self._found.behind(show).documents)
+        self.tabs.selected_index = 0
         self.editor.send("focus")
 
     def _change_model(self) -> None:
@@ -285,4 +291,5 @@ class Panel:
 
         results = [result for _, result in self.review.outcomes(self._show_progress)]
         self.status.value = "Grouping the causes…"
-        return reasons_if_possible(results).chart()
+        self._found = reasons_if_possible(results)
+        return self._found.chart(clickable=True)
