@@ -22,11 +22,13 @@ def test_an_executed_notebook_matches_its_source(source):
 
 
 @pytest.mark.parametrize("source", sources().values(), ids=lambda path: path.stem)
-def test_a_notebook_holds_what_jupyterlab_would_add_and_mark_as_a_change(source):
+def test_jupyterlab_finds_nothing_to_change_in_a_notebook(source):
     written, executed = jupytext.read(source), jupytext.read(source.with_suffix(".ipynb"))
     assert written.metadata.kernelspec.display_name == "Python 3 (ipykernel)"
     assert executed.metadata.kernelspec == written.metadata.kernelspec
     assert "version" in executed.metadata.language_info
+    # If they differ at all, JupyterLab does not open a notebook that is newer than its source.
+    assert jupytext.writes(executed, "py:percent") == jupytext.writes(written, "py:percent")
 
 
 @pytest.mark.parametrize("source", sources().values(), ids=lambda path: path.stem)
@@ -62,7 +64,7 @@ def cells_to_run():
         pytest.param(code.source, id=source.stem)
         for source in sources().values()
         for prose, code in pairwise(jupytext.read(source).cells)
-        if prose.cell_type == "markdown" and re.search(r"(?i)run\s+th(is|e)\s+cell", prose.source)
+        if prose.cell_type == "markdown" and re.search(r"(?i)run\s+this\s+cell", prose.source)
     ]
 
 
@@ -83,10 +85,11 @@ def test_a_progress_bar_leaves_no_output_and_a_widget_says_to_run_it(tmp_path):
     header = sources()["00"].read_text("utf-8").split("# %%")[0]
     bars = "from tqdm.auto import tqdm\ntqdm(total=3).close()\ntqdm(bar_format='{n}').close()"
     widget = "import ipywidgets\nipywidgets.Text()"
-    (tmp_path / "01_bars.py").write_text(f"{header}# %%\n{bars}\n# %%\n{widget}\n")
+    (tmp_path / "01_bars.py").write_text(f"{header}# %%\n{bars}\n\n\n# %%\n{widget}\n")
     execute_notebooks(folder=tmp_path)
     with_bars, with_widget = jupytext.read(tmp_path / "01_bars.ipynb").cells
     assert with_bars.outputs == []
+    assert (with_bars.metadata, with_widget.metadata) == ({"lines_to_next_cell": 2}, {})
     assert "Run this cell" in with_widget.outputs[0].data["text/plain"]
 
 

@@ -17,6 +17,7 @@ from study.harness.records import ROOT
 NOTEBOOKS = ROOT / "notebooks"
 EXPLORED = "explored"
 CELL_TIMEOUT_SECONDS = 900  # papermill has none, and a first cell may download an encoder
+_RUN_KEYS = ("papermill", "execution", "widgets")
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -94,11 +95,12 @@ def _execute(source: Path, parameters: dict[str, Any], target: Path) -> None:
 
 def _without_run_details(notebook: Any) -> Any:
     """Drop times, progress bars and widget state, which would differ on every run."""
-    for key in ("papermill", "widgets"):
+    for key in _RUN_KEYS:
         notebook.metadata.pop(key, None)
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
-        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        # JupyterLab refuses a notebook that has lost even the blank lines of its source.
+        cell.metadata = {k: v for k, v in cell.metadata.items() if k not in _RUN_KEYS and v != []}
         for output in list(cell.get("outputs", [])):
             is_widget = _WIDGET in output.get("data", {})
             if is_widget and output.output_type == "execute_result":
