@@ -110,7 +110,9 @@ def _without(documents: list[Document], excluded: list[Document]) -> list[Docume
 def _read(name: str) -> list[Document]:
     text = fetch(name).read_text("utf-8")
     if name.startswith(REBALANCED_FOLDER):
-        return _read_rebalanced(text)
+        # Document 69 has 18 clauses and names a 19th. It takes its pair from the Chinese corpus.
+        lines = text.replace("\n69 18\n(18, 19)\n", "\n69 18\n(17, 18)\n").split("\n")
+        return without_categories(parse_ecpe(lines))  # the category column repeats the keyword
     if name.endswith(".txt"):
         return list(parse_ecpe(text.split("\n")))
     documents = []
@@ -123,9 +125,3 @@ def _read(name: str) -> list[Document]:
         texts = [row["clause"] for row in rows]
         documents.append(Document.from_clauses(entry["doc_id"], texts, labels))
     return documents
-
-
-def _read_rebalanced(text: str) -> list[Document]:
-    # Document 69 has 18 clauses and names a 19th. It takes its pair from the Chinese corpus.
-    lines = text.replace("\n69 18\n(18, 19)\n", "\n69 18\n(17, 18)\n").split("\n")
-    return without_categories(parse_ecpe(lines))  # the category column repeats the keyword

@@ -24,8 +24,7 @@ def folder_of(job: Job, profile: Profile) -> Path:
         raise EmocauseError(f"the profile must be laptop or paper, not {profile!r}")
     if profile == "laptop":
         return runs_folder()
-    folder = RETRAINED / "runs"
-    if not job.path(folder).exists():
+    if not job.path(folder := RETRAINED / "runs").exists():
         raise EmocauseError(
             f"{folder} has no record of {job.name}; run ./run_all.sh --retrain --profile paper"
         )

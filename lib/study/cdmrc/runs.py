@@ -73,13 +73,9 @@ class TrainingRun(Job):
 
     def prepare(self) -> None:
         use_fast_products()
-        split, model = self.load_split(), self.configuration.model
-        for name in self._files(split):
+        for name in self._files(self.load_split()):
             fetch(name)
-        if model.reader == "cross" or not model.frozen:
-            _download(model.encoder, model.revision)
-        elif self.benchmark != SAMPLES:
-            _fill_cache(model)
+        _prepare_encoder(self.configuration.model, self.benchmark != SAMPLES)
 
     def _files(self, split: Split) -> list[str]:
         word_list = corpora.NTUSD_FILES if self.configuration.model.language == "zh" else []
@@ -184,12 +180,10 @@ def file_hash(path: Path) -> str:
 
 
 @cache
-def _download(encoder: str, revision: str | None) -> None:
-    Pretrained(encoder, revision).model(1)
-
-
-@cache
-def _fill_cache(settings: ModelSettings) -> None:
+def _prepare_encoder(settings: ModelSettings, on_corpus: bool) -> None:
+    if settings.reader == "cross" or not (settings.frozen and on_corpus):  # no states to share
+        Pretrained(settings.encoder, settings.revision).model(1)
+        return
     # Long training documents are cut their own way, so only whole documents are shared.
     corpus = corpora.load_corpus(settings.language)
     whole = [each.texts for each in corpus if len(each.texts) <= (settings.passage or math.inf)]

@@ -31,12 +31,10 @@ def retrain(jobs: Sequence[Job], folder: Path, workers: int, slurm: Slurm | None
 
 
 def cost(wanted: Sequence[Job], total: int, workers: int) -> str:
-    known = [
-        load_record(job, COMMITTED_RUNS) for job in wanted if job.path(COMMITTED_RUNS).exists()
-    ]
+    known = [job for job in wanted if job.path(COMMITTED_RUNS).exists()]
     lines = [f"Records to compute: {len(wanted)} of {total}."]
     if known:
-        runs = [record.provenance for record in known]
+        runs = [load_record(job, COMMITTED_RUNS).provenance for job in known]
         minutes = sum(run["wall_seconds"] * run["threads"] for run in runs) / 60
         workers = min(workers, len(known))
         lines.append(

@@ -10,7 +10,7 @@ import torch
 from emocause.nn.devices import best_device, seeded
 from emocause.nn.saving import WEIGHTS
 from emocause.nn.trainer import kept_epoch
-from emocause.psan.detector import Detector, Verdict
+from emocause.psan.detector import Detector
 from emocause.psan.store import save_detector
 from study.cdmrc.runs import file_hash, use_fast_products
 from study.harness.downloads import hashes_of
@@ -75,23 +75,16 @@ class DetectorRun(Job):
 
 def _columns(judge: Judge, examples: Sequence[Example]) -> dict[str, list[Any]]:
     verdicts = judge([each.message for each in examples])
+    # Equation 9. The first weight is that of the message's own vector.
+    weights = [torch.tensor(each.attention).softmax(0).tolist() for each in verdicts]
     return {
         "score": [round(each.score, 4) for each in verdicts],
         "causal": [each.causal for each in examples],
         "units": [len(each.message.units) for each in examples],
         "picked": [each.unit if each.attention else None for each in verdicts],
         "marked": [each.explaining_unit for each in examples],
-        "on_message": list(map(_on_message, verdicts)),
+        "on_message": [round(each[0], 4) if each else None for each in weights],
     }
-
-
-def _on_message(verdict: Verdict) -> float | None:
-    """The weight that Equation 9 gives to the message's own vector."""
-    return (
-        round(torch.tensor(verdict.attention).softmax(0)[0].item(), 4)
-        if verdict.attention
-        else None
-    )
 
 
 def f1_by_part(result: dict[str, Any]) -> dict[str, float]:
