@@ -29,6 +29,7 @@ cause_clause = 1
 
 # %%
 import random
+from textwrap import fill
 
 import pandas as pd
 import seaborn as sns
@@ -100,14 +101,14 @@ assert_close(torch.stack(pooled), pool(tokens, encoded.owners, n), atol=1e-4, rt
 
 # %%
 cells = [
-    {"clause": i, "line": j // 7, "place": j % 7, "word": word.strip(), "weight": weights[i][j]}
+    {"clause": i, "line": j // 7, "place": j % 7, "word": fill(token.strip(), 14), "a": weight}
     for i, clause in enumerate(reader.attention(clauses))
-    for j, (word, _) in enumerate(clause)
+    for j, ((token, _), weight) in enumerate(zip(clause, weights[i], strict=True))
 ]
 grid = pd.DataFrame(cells).pivot(index=["clause", "line"], columns="place").droplevel("line")
 SHADES = {"cmap": "Blues", "vmin": 0, "linewidths": 1}
 figure, axes = new_figure(height=0.4 * len(grid) + 0.9)
-sns.heatmap(grid["weight"], annot=grid["word"], fmt="", ax=axes, **SHADES)
+sns.heatmap(grid["a"], annot=grid["word"], fmt="", ax=axes, **SHADES)
 axes.set(title="Each token's weight within its clause", xlabel="", ylabel="Clause", xticks=[])
 axes.tick_params(labelrotation=0)
 axes.grid(False)

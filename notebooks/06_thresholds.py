@@ -268,6 +268,7 @@ def redraw(_change: object = None) -> None:
         axes.axvline(here.name, color=GREY, linewidth=1)
         axes.plot([here.name] * 3, here, "o", color="black")
     axes.set_title(f"{strategy.value}: P {here.P:.3f}, R {here.R:.3f}, F1 {here.F1:.3f}")
+    axes.legend(loc="lower left", ncols=3)
     picture.value = png(figure)
 
 
