@@ -75,7 +75,7 @@ def _themes(
     rows = [row for row in saved or () if row.kind in ("", same_name(kind))]
     labels = _saved_labels(reading, rows, kind)
     labels = [x or subject for x, subject in zip(labels, reading.subjects, strict=True)]
-    left = np.flatnonzero([label == NO_SUBJECT for label in labels])
+    left = [at for at, label in enumerate(labels) if label == NO_SUBJECT]
     smallest = 2 if len(mentions) < _MANY_CAUSES else 3
     clustered = _new_labels([mentions[at] for at in left], reading.vectors[left], smallest)
     for at, label in zip(left, clustered, strict=True):
