@@ -27,7 +27,11 @@ class ErrorBrowser:
         self.open.on_click(self._start)
         self.number.observe(self._show, "value")
         for choice in (self.benchmark, self.kind):
-            choice.observe(lambda _: self.open.disabled and self._start(), "value")
+            choice.observe(self._restart, "value")
+
+    def _restart(self, _change: Any) -> None:
+        if self.open.disabled:  # the corpus is open
+            self._start()
 
     def _start(self, _button: Any = None) -> None:
         language, self.open.disabled = BENCHMARKS[self.benchmark.value].language, True
