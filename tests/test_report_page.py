@@ -84,6 +84,7 @@ def test_a_respondents_answers_share_a_row_and_the_workbook_serves_again(correct
     assert reasons(corrected([WAIT, "[anger:the noise]"]), "--themes", book) == 0
     saved, new = capsys.readouterr().out.split("not among the saved themes")
     assert "wait" in saved and "noise" in new
+    assert reasons(corrected(), "--themes", book, "--output", book) == 1
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,8 @@ def run(arguments: Namespace) -> None:
     """Also for `emocause extract --output report.html`. Mistakes show before any model loads."""
     output = arguments.output
     if output:
-        check_output(output, arguments.files, (".html", ".csv", ".xlsx"))
+        inputs = filter(None, [*arguments.files, arguments.themes])
+        check_output(output, inputs, (".html", ".csv", ".xlsx"))
     with located("--themes"):
         saved = arguments.themes and load_themes(arguments.themes)
     with opened_by(arguments) as source:
