@@ -218,7 +218,7 @@ def test_months_and_dates_sort_by_time(names):
         ({"dates": [4, 5]}, "'4' is no date"),
         ({"dates": ["2026-02-30", ""]}, "is no date"),
         ({"dates": ["01/02/2026", "03/04/2026"]}, "day or the month"),
-        ({"dates": ["13/02/2026", "02/13/2026"]}, "day or the month"),
+        ({"dates": ["13/02/2026", "02/13/2026"]}, "day first, but '02/13/2026' the month"),
         ({"dates": ["", None]}, "empty"),
         ({"ratings": [5, "01/02/2026"]}, "'01/02/2026' is no rating"),
         ({"ratings": [5, 99]}, "'99' is no rating"),

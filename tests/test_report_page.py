@@ -186,8 +186,8 @@ def test_click_search_and_go_back_on_a_phone(corrected, page):
     expect(queue).to_be_focused()
     expect(queue).to_be_in_viewport()
 
-    page.locator(".groups tr", has_text="queue").get_by_role("button").last.click()
-    expect(texts).to_have_count(2)
+    page.locator(".groups tr", has_text="view").get_by_role("button").last.click()
+    expect(texts).to_have_count(30)
     page.get_by_role("button", name="Fear").first.click()
     expect(texts.last.locator(".cause")).to_have_text(HOSTILE)
     page.get_by_role("button", name="Show all texts").click()

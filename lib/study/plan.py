@@ -22,6 +22,7 @@ from study.everyday.plan import ADAPTATIONS, EVERYDAY_JOBS, LONG_READINGS
 from study.everyday.readings import Reading
 from study.harness.records import Job
 from study.psan.comparisons import reproduction_jobs, shipped_jobs
+from study.reasons.nhs_survey import NhsSurvey
 from study.reasons.tables import THEME_JOBS
 from study.researchers.toy import ToyRun
 from study.speed.timing import FIRST_RESULT, TIMINGS
@@ -71,7 +72,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "10": list(map(ToyRun, BENCHMARKS)),
         "12": [*EVERYDAY_JOBS, *LONG_READINGS, *shipped],
         "13": [*ADAPTATIONS, *(Reading(x.system, x.language) for x in ADAPTATIONS)],
-        "14": THEME_JOBS,
+        "14": [*THEME_JOBS, NhsSurvey()],
         "15": shipped_jobs(),
         "16": reproduction_jobs(),
         "17": [*TIMINGS, FIRST_RESULT, *LONG_READINGS],

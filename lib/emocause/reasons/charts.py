@@ -40,9 +40,9 @@ def charts(survey: Survey, clickable: bool, by: str = "group") -> str:
     drawn = [_Charts(survey, section, clickable) for section in survey.sections]
     # Every question's top reasons come before any comparison.
     parts = [notice(escape(survey.warning))] if survey.warning else []
-    parts += [each.top_reasons() for each in drawn]
+    parts += [_side_by_side((f"<div>{each.top_reasons()}</div>" for each in drawn), 400, 40)]
     parts += [each.costs() for each in drawn]
-    parts += [each.periods() for each in drawn]
+    parts += [_side_by_side((f"<div>{each.periods()}</div>" for each in drawn), 400, 40)]
     return "".join(parts + [each.groups(by) for each in drawn])
 
 
@@ -72,7 +72,7 @@ class _Charts:
         )
         return (
             (_heading(isolated(section.question)) if section.question else "")
-            + f'<p style="margin:4px 0">{section.tally}</p>{_side_by_side(tiles, 105, 16)}'
+            + f'<p style="margin:4px 0">{section.tally}</p>{_side_by_side(tiles, 90, 16)}'
             + _side_by_side(map(self._kind, section.kinds), 400, 40)
         )
 
@@ -111,7 +111,7 @@ class _Charts:
 
     def costs(self) -> str:
         section = self._section
-        if not self._survey.ratings or not section.of("any", kind=COMPLAINT):
+        if section not in self._survey.with_costs:
             return ""
         least = min((cost.cost_low for _, cost in section.to_fix), default=0)
         most = max((cost.cost_high for _, cost in section.to_fix), default=0)
@@ -136,8 +136,7 @@ class _Charts:
         section, names = self._section, list(self._section.groups)
         if not names or not section.lines:
             return ""
-        parts = {heading: section.compared(kind) for kind, heading in section.kinds.items()}
-        parts["Feelings"] = section.of("feeling")
+        parts = section.compared() | {"Feelings": section.of("feeling")}
         across = math.ceil(len(names) / math.ceil(len(names) / _GROUPS_ACROSS))
         tables = (
             self._table(parts, names[at : at + across]) for at in range(0, len(names), across)
@@ -178,9 +177,9 @@ class _Charts:
         axis = _strip(_block(f"{upright}padding:4px 0", name) for name in section.periods)
         kinds = (
             f'<div class="periods" style="overflow-x:auto">{_heading(escape(heading), 3)}{axis}'
-            + "".join(map(self._trend, section.compared(kind, in_time=True)))
+            + "".join(map(self._trend, lines))
             + "</div>"
-            for kind, heading in section.kinds.items()
+            for heading, lines in section.compared(in_time=True).items()
         )
         unit = self._survey.periods.unit
         about = f"A bar is the percentage of a {unit}'s texts, if it has {FEWEST} or more. "

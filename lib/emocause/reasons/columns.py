@@ -70,9 +70,14 @@ def periods_of(values: Iterable[Any]) -> Periods:
     if wrong := [each for each in words if not read[words[each]]]:
         raise EmocauseError(f"{wrong[0][:40]!r} is no date; write dates such as 2026-03-31")
     if day_first is None:
+        by_order = {_day_first([each]): each for each in sorted(read)}
         raise EmocauseError(
-            "the dates do not show whether the day or the month comes first; "
-            "write them with the year first, such as 2026-03-31"
+            (
+                f"{by_order[True]!r} has the day first, but {by_order[False]!r} the month"
+                if False in by_order
+                else "the dates do not show whether the day or the month comes first"
+            )
+            + "; write them with the year first, such as 2026-03-31"
         )
     if not words:
         raise EmocauseError("the column of dates is empty")

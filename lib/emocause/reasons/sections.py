@@ -12,7 +12,7 @@ from scipy.stats import pearsonr
 from emocause.reasons.bases import BLANK, COUNTED, PLACEHOLDER, UNREAD, by_question, status_of
 from emocause.reasons.columns import Periods, in_natural_order
 from emocause.reasons.saved_themes import SavedTheme
-from emocause.reasons.statistics import Cost, Share, compare, costs
+from emocause.reasons.statistics import FEWEST, Cost, Share, compare, costs
 from emocause.reasons.theme import (
     COMPLAINT,
     NO_CATEGORY,
@@ -77,22 +77,27 @@ class Section:
 
     @property
     def kinds(self) -> dict[str, str]:
-        """Each kind's heading. Complaints come first."""
+        """Each kind's heading. Complaints come first, unless a question brought more praise."""
         names = {line.theme.kind for line in self.lines if line.role != "feeling"}
-        ordered = sorted(names, key=lambda name: (name not in HEADINGS, name))
+        sizes = {x.theme.kind: len(x.theme.documents) for x in self.of("any") if self.question}
+        ordered = sorted(names, key=lambda name: (name not in HEADINGS, -sizes.get(name, 0), name))
         return {name: HEADINGS.get(name, name.capitalize()) for name in ordered}
 
     def of(self, *roles: Role, kind: str | None = None) -> list[Line]:
         return [x for x in self.lines if x.role in roles and kind in (None, x.theme.kind)]
 
-    def compared(self, kind: str, in_time: bool = False) -> list[Line]:
-        """The whole kind, its top themes, and any other in which a group or a period stands out."""
-        return self.of("any", kind=kind) + [
-            line
-            for at, line in enumerate(self.of("theme", "new", kind=kind))
-            if at < TOP
-            or any(x.differs for x in (line.periods if in_time else line.groups).values())
-        ]
+    def compared(self, in_time: bool = False) -> dict[str, list[Line]]:
+        """Under each heading, the sum and the top themes unless rare, and any that stands out."""
+        fewest, parts = min(FEWEST, self.size / 20), {}
+        for kind, heading in self.kinds.items():
+            whole, themes = self.of("any", kind=kind), self.of("theme", "new", kind=kind)
+            parts[heading] = [
+                line
+                for line in whole + themes
+                if (line not in themes[TOP:] and len(line.theme.documents) >= fewest)
+                or any(x.differs for x in (line.periods if in_time else line.groups).values())
+            ]
+        return {heading: lines for heading, lines in parts.items() if lines}
 
     @property
     def to_fix(self) -> list[tuple[Line, Cost]]:
@@ -133,6 +138,11 @@ class Survey:
     def sections(self) -> list[Section]:
         questions = by_question(self.results).items()
         return [self._section(f"q{number}", *each) for number, each in enumerate(questions)]
+
+    @property
+    def with_costs(self) -> list[Section]:
+        """If no section has any, the first one says why."""
+        return [x for x in self.sections if x.to_fix] or self.sections[: bool(self.ratings)]
 
     def about_costs(self, section: Section) -> str:
         if not section.to_fix:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import pandas as pd
 
 from emocause.reasons.sections import MARKS, TOP, TOP_TO_FIX, Line, Section, Survey, percent
-from emocause.reasons.theme import COMPLAINT
 
 _WIDTH = 100
 
@@ -33,7 +32,7 @@ def _section(survey: Survey, section: Section) -> Iterator[str]:
             yield from rows(section.of(role, kind=kind))
         if new := section.of("new", kind=kind):
             yield from ("  New, and not among the saved themes", *rows(new))
-    if survey.ratings and section.of("any", kind=COMPLAINT):
+    if section in survey.with_costs:
         yield from ("", f"What to fix first. {survey.about_costs(section)}")
         for number, (line, x) in enumerate(section.to_fix[:TOP_TO_FIX], 1):
             gain = f"gains {x.gain:.2f}" if x.cost_low > 0 else "may cost nothing"
@@ -50,7 +49,7 @@ def _section(survey: Survey, section: Section) -> Iterator[str]:
 def _shares(section: Section, in_time: bool) -> str:
     members = section.periods if in_time else section.groups
     rows = {"texts counted": [f"{len(places):,} " for places in members.values()]}
-    lines = [line for kind in section.kinds for line in section.compared(kind, in_time)]
+    lines = [line for part in section.compared(in_time).values() for line in part]
     for line in lines + section.of("feeling"):
         shares = (line.periods if in_time else line.groups).values()
         rows[line.name] = [f"{percent(x.share)}{MARKS[x.differs]:1}" for x in shares]
