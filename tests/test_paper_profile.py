@@ -15,6 +15,7 @@ from study.cdmrc import ablations, fine_tuning, profiles, scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.corpora import Split
 from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED
+from study.cdmrc.reports import systems
 from study.cdmrc.runs import TrainingRun, load_run, on_every_split
 from study.harness import output
 from study.harness.notebooks import sources
@@ -112,6 +113,15 @@ def test_another_run_of_the_paper_model_reaches_the_claims_and_the_readme(retrai
     assert claims["ours"].iloc[0].startswith(f"{f1:.4f}")
     assert claims["claim"].str.contains("filtering|strategy").sum() == 7
     assert all(other in all_jobs(notebook=f"0{number}") for number in range(4, 10))
+
+
+def test_the_paper_profile_is_read_from_the_folder_that_is_named(retrained, monkeypatch):
+    job = profiles.benchmark_runs("en10", "paper")[0]
+    write_stand_ins([job], named := retrained / "elsewhere")
+    monkeypatch.setenv("EMOCAUSE_RUNS", str(named))
+    assert profiles.folder_of(job, "paper") == named
+    assert profiles.as_begun(job, named) == job
+    assert load_run(FINE_TUNED[0]).history and systems.of_runs(FINE_TUNED[:1]).splits
 
 
 def test_missing_records_and_unknown_profiles_are_named(retrained):

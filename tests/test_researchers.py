@@ -10,6 +10,7 @@ from scipy import stats
 import study
 from emocause import EmocauseError
 from emocause.text.document import Document, Label
+from study.__main__ import main
 from study.cdmrc import corpora
 from study.cdmrc.runs import TrainingRun
 from study.harness.notebooks import sources
@@ -82,6 +83,8 @@ def test_every_split_is_exported(two_documents, tmp_path):
     lines = {path.stem: path.read_text().splitlines() for path in (tmp_path / "20").iterdir()}
     ids = {part: [json.loads(line)["id"] for line in each] for part, each in lines.items()}
     assert ids == {"training": [], "development": ["7"], "test": ["7", "8"]}
+    main(["export", "zh20", "20", "development", str(tmp_path / "one.jsonl")])
+    assert (tmp_path / "one.jsonl").read_text().splitlines() == lines["development"]
 
 
 def test_a_comparison_is_paired_by_split_and_corrected():

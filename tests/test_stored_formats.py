@@ -1,8 +1,10 @@
 """What a release stored must open in every later one. These fixtures are never rewritten."""
 
+import gzip
 import json
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,9 +13,12 @@ from emocause import EmocauseError, Extractor, Finding, Span
 from emocause.files.inputs import InputFile
 from emocause.method.metrics import Score
 from emocause.text.document import Label
+from study.__main__ import main
+from study.cdmrc.profiles import as_begun
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score
-from study.plan import CROSS_ON_SAMPLES
+from study.harness.records import load_record
+from study.plan import CROSS_ON_SAMPLES, all_jobs, jobs_named
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -83,9 +88,43 @@ def test_documents_with_findings(name):
     assert (second.checked, second.warning) == (False, "no model reads this script")
 
 
-def test_record_version_1(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_record_versions(version, tmp_path):
     CROSS_ON_SAMPLES.path(tmp_path).parent.mkdir()
-    shutil.copy(FIXTURES / "record_v1.json.gz", CROSS_ON_SAMPLES.path(tmp_path))
+    shutil.copy(FIXTURES / f"record_v{version}.json.gz", CROSS_ON_SAMPLES.path(tmp_path))
     run = load_run(CROSS_ON_SAMPLES, tmp_path)
     assert (run.chosen_epoch, len(run.history)) == (9, 10)
     assert score(run.predictions["test"], run.decoder).pair == Score(3, 5, 9)
+
+
+@pytest.fixture
+def former_runs(tmp_path):
+    """The job part of one record of each kind in format 1. A result holds only its file's name."""
+    for name, job in json.loads(gzip.decompress((FIXTURES / "jobs_v1.json.gz").read_bytes())):
+        content = {"format_version": 1, "job": job, "provenance": {}, "result": {"name": name}}
+        (path := tmp_path / f"{name}.json.gz").parent.mkdir(exist_ok=True)
+        path.write_bytes(gzip.compress(json.dumps(content).encode()))
+    return tmp_path
+
+
+def test_every_kind_of_job_in_record_version_1(former_runs):
+    jobs = [as_begun(job, former_runs) for job in {*all_jobs(), *all_jobs("paper")}]
+    records = [load_record(job, former_runs) for job in jobs if job.path(former_runs).exists()]
+    found = {former_runs / f"{each.result['name']}.json.gz" for each in records}
+    assert found == set(former_runs.rglob("*.json.gz"))
+
+
+def test_an_upgraded_record_still_refuses_other_settings(former_runs):
+    (job,) = jobs_named(["isml/en10-01"])
+    for change in ({"epochs": 9}, {"baseline": "rankcp"}, {"parts": "no test"}):
+        other = replace(job, configuration=job.configuration.changed("isml", **change))
+        with pytest.raises(EmocauseError, match="other settings"):
+            load_record(other, former_runs)
+
+
+def test_a_paper_profile_begun_with_alternating_segments_goes_on_so(former_runs, monkeypatch):
+    monkeypatch.setenv("EMOCAUSE_RUNS", str(former_runs))
+    main(["run", "paper/en10-01"])
+    (job,) = jobs_named(["paper/en10-02"])
+    assert job.configuration.model.segments == "all A"
+    assert as_begun(job, former_runs).configuration.model.segments == "alternating"

@@ -1,4 +1,4 @@
-"""`python -m study`: execute the notebooks, or make records."""
+"""`python -m study`: execute the notebooks, make records, or export a split."""
 
 import argparse
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from emocause.errors import EmocauseError
-from study.cdmrc.profiles import RETRAINED, Profile
+from study.cdmrc.profiles import RETRAINED, Profile, as_begun
 from study.harness.notebooks import execute_notebooks, notebook_number
 from study.harness.output import refresh_manual
 from study.harness.records import runs_folder
@@ -17,6 +17,7 @@ from study.harness.slurm import Slurm
 from study.harness.sweep import default_workers, sweep
 from study.plan import all_jobs, jobs_named
 from study.psan.glove import compare_with_glove
+from study.researchers.benchmarks import PARTS, export_part, load_split
 
 CLUSTER_WORKERS = 64
 
@@ -24,8 +25,11 @@ CLUSTER_WORKERS = 64
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
-    if options.command == "run":
-        sweep(jobs_named(options.names), runs_folder(), options.workers or default_workers())
+    if options.command == "export":
+        export_part(load_split(options.benchmark, options.split), options.part, options.output)
+    elif options.command == "run":
+        jobs = [as_begun(job, runs_folder()) for job in jobs_named(options.names)]
+        sweep(jobs, runs_folder(), options.workers or default_workers())
     elif options.command == "glove":
         compare_with_glove(options.file, options.into, options.workers or default_workers())
     elif _slurm_choices(options) and not options.slurm:
@@ -47,7 +51,7 @@ def _retrain(options: argparse.Namespace) -> None:
     usual: dict[str, Any] = {"gpus": int(options.profile == "paper")}
     slurm = Slurm(**usual | _slurm_choices(options)) if options.slurm else None
     workers = options.workers or (CLUSTER_WORKERS if slurm else default_workers())
-    retrain(jobs, options.into, workers, slurm)
+    retrain([as_begun(job, options.into / "runs") for job in jobs], options.into, workers, slurm)
 
 
 def _slurm_choices(options: argparse.Namespace) -> dict[str, Any]:
@@ -103,6 +107,12 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--into", type=Path, default=RETRAINED, metavar="FOLDER")
     for command in (everything, run, glove):
         command.add_argument("--workers", type=_at_least(1), help="how many runs at a time")
+
+    export = commands.add_parser("export", help="write part of a split as JSON Lines")
+    export.add_argument("benchmark")
+    export.add_argument("split", type=int)
+    export.add_argument("part", choices=PARTS)
+    export.add_argument("output", type=Path)
     return parser
 
 

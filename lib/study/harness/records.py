@@ -23,8 +23,9 @@ import torch
 from emocause.errors import EmocauseError
 from emocause.nn.devices import best_device
 from emocause.paths import atomically
+from study.harness.upgrade import former_name, upgraded_job
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ROOT = Path(__file__).parents[3]
 COMMITTED_RUNS = ROOT / "results" / "runs"
 _LIBRARIES = ("torch", "transformers", "tokenizers", "numpy", "OpenCC")
@@ -73,7 +74,8 @@ class Job(ABC):
         """Download and cache what jobs share, so that no two workers do it at once."""
 
     def path(self, folder: Path) -> Path:
-        return folder / f"{self.name}.json.gz"
+        usual, former = (folder / f"{each}.json.gz" for each in (self.name, former_name(self.name)))
+        return former if former.exists() and not usual.exists() else usual
 
 
 @dataclass(frozen=True)
@@ -81,10 +83,17 @@ class Record:
     job: dict[str, Any]
     provenance: dict[str, Any]
     result: dict[str, Any]
+    format_version: int = FORMAT_VERSION
 
 
 def runs_folder() -> Path:
     return Path(os.environ.get("EMOCAUSE_RUNS") or COMMITTED_RUNS)
+
+
+def folder_with(job: Job) -> Path:
+    """The paper profile's notebooks also read committed records, which its folder may lack."""
+    named = runs_folder()
+    return COMMITTED_RUNS if (named / "paper").is_dir() and not job.path(named).exists() else named
 
 
 def weights_folder(named: str | Path, runs: Path) -> Path:
@@ -106,27 +115,28 @@ def make_record(job: Job, folder: Path) -> None:
         "peak_megabytes": peak_megabytes(),
     }
     record = Record(asdict(job), provenance, outcome.result)
-    content = {"format_version": FORMAT_VERSION, **asdict(record)}
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps(asdict(record), ensure_ascii=False, separators=(",", ":"))
     with atomically(job.path(folder)) as scratch:
         scratch.write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 def read_record(path: Path) -> Record:
     content = json.loads(gzip.decompress(path.read_bytes()))
-    if content.pop("format_version") > FORMAT_VERSION:
+    if content["format_version"] > FORMAT_VERSION:
         raise EmocauseError(f"{path} was written by a newer emocause; upgrade to read it")
     return Record(**content)
 
 
 def load_record(job: Job, folder: Path | None = None) -> Record:
     """Never computes: long training must not start by surprise."""
-    path = job.path(folder or runs_folder())
+    path = job.path(folder or folder_with(job))
     if not path.exists():
         raise EmocauseError(
             f"no record of {job.name}; make it with: python -m study run {job.name}"
         )
     record = read_record(path)
+    if record.format_version == 1:
+        record = replace(record, job=upgraded_job(record.job, job.name, asdict(job)))
     if not _describes(record.job, job):
         raise EmocauseError(
             f"{path} was made with other settings. A recorded configuration is frozen: give the "

@@ -13,7 +13,7 @@ from emocause.errors import EmocauseError
 from study.cdmrc import scored
 from study.cdmrc.configurations import Configuration
 from study.cdmrc.corpora import check_split
-from study.cdmrc.profiles import Profile
+from study.cdmrc.profiles import Profile, as_begun
 from study.cdmrc.reports import catalogue
 from study.cdmrc.runs import TrainingRun, load_run
 from study.harness.records import ROOT, make_record, runs_folder
@@ -66,7 +66,7 @@ def run_configuration(
     recorded = {(job.configuration.changed(configuration), job.split): job for job in committed}
     scores = {}
     for split in tqdm(numbers, "splits", leave=False):
-        job = TrainingRun(variant, benchmark, split)
+        job = as_begun(TrainingRun(variant, benchmark, split), own_folder)
         if twin := recorded.get((variant, split)):
             run = load_run(twin)
         else:
@@ -81,7 +81,7 @@ def run_configuration(
 def _known_runs(benchmark: str) -> list[TrainingRun]:
     """Not the trials, screening runs and audits, which treat their test parts in other ways."""
     return [
-        job
+        as_begun(job, runs_folder())
         for profile in get_args(Profile)
         for job in all_jobs(profile)
         if isinstance(job, TrainingRun)

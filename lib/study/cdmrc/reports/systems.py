@@ -14,7 +14,7 @@ from study.cdmrc import scored
 from study.cdmrc.ablations import at_paper_settings
 from study.cdmrc.baselines.rules import RuleRuns
 from study.cdmrc.configurations import HARMONIC, Configuration
-from study.cdmrc.profiles import Profile, benchmark_runs, folder_of
+from study.cdmrc.profiles import Profile, as_begun, benchmark_runs, folder_of
 from study.cdmrc.runs import RecordedRun, TrainingRun, load_run, on_every_split
 from study.cdmrc.scored import ScoredCandidate, ScoredDocument
 from study.harness.records import load_record
@@ -113,7 +113,8 @@ class System:
 
 
 def loaded(jobs: Sequence[TrainingRun], profile: Profile = "laptop") -> list[RecordedRun]:
-    return [_load_run(job, folder_of(job, profile)) for job in jobs]
+    folders = {job: folder_of(job, profile) for job in jobs}
+    return [_load_run(as_begun(job, folder), folder) for job, folder in folders.items()]
 
 
 def of_runs(jobs: Sequence[TrainingRun], profile: Profile = "laptop") -> System:
