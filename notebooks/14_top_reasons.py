@@ -150,21 +150,22 @@ show_table(bases.reset_index(), decimals=0)
 # %% [markdown]
 # ### What changed
 #
-# These are the three largest complaints in the answers to the second question, with 95% intervals.
 # A triangle marks a period whose share is above or below that of all the time before it by more
-# than chance explains, or the start of such a stretch. A period needs five answers to be drawn.
+# than chance explains, or the start of such a stretch. The panels show three themes with their 95%
+# intervals, and those that have such a mark come first. A period needs five answers to be drawn.
 
 # %%
-_, improve = NhsSurvey().questions
-complaints = nhs_periods.query("question == @improve and kind == 'complaint' and period_size >= 5")
+named = nhs_periods.query("period_size >= 5 and not theme.str.match('[(](any|fits|no )')")
+trends = named.groupby(["question", "kind", "theme"], sort=False)
+marked_first = sorted(trends, key=lambda each: each[1]["differs"].eq("").all())
 figure, panels = new_figure(rows=3, height=5, sharex=True)
-for axes, (theme, rows) in zip(panels, complaints.groupby("theme", sort=False), strict=False):
+for axes, ((question, kind, theme), rows) in zip(panels, marked_first, strict=False):
     sns.lineplot(rows, x="period", y="share", color=BLUE, ax=axes)
     axes.fill_between(rows["period"], rows["low"], rows["high"], color=BLUE, alpha=0.15)
     for way, marker in (("higher", "^"), ("lower", "v")):
         marked = rows[rows["differs"] == way]
         axes.scatter(marked["period"], marked["share"], 70, ORANGE, marker=marker, zorder=3)
-    axes.set(title=theme, xlabel="", ylabel="Share of answers")
+    axes.set(title=f"{question} {theme} ({kind})", xlabel="", ylabel="Share of answers")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.tick_params("x", rotation=45)
 save_figure(figure, "reasons_nhs_change")
@@ -185,6 +186,7 @@ save_figure(figure, "reasons_nhs_change")
 
 # %%
 assert nhs["low is good"]
+_, improve = NhsSurvey().questions
 to_fix = nhs_themes.query("question == @improve and priority <= 8").sort_values("priority")
 figure, (costs, gains) = new_figure(2, height=2.8, sharey=True)
 sns.scatterplot(to_fix, x="cost", y="theme", color=BLUE, s=50, ax=costs)
@@ -198,8 +200,7 @@ save_figure(figure, "reasons_nhs_cost")
 # %%
 first = to_fix.iloc[0]
 left_out = bases.drop(columns="(counted)").sum().sum()
-changed = nhs_periods.query("differs != '' and not theme.str.match('[(](any|fits|no )')")
-changed = changed.drop_duplicates(["kind", "theme"])
+changed = named.query("differs != ''").drop_duplicates(["kind", "theme"])
 say(f"""
 Of the {bases.sum().sum():,.0f} answers, {left_out:,.0f} were left out of the shares. The complaint
 to fix first is *{first.theme}*. It is in {first.share:.1%} of the answers on what to do better, and
