@@ -12,7 +12,6 @@ from study.everyday.frames import recorded
 from study.everyday.labels import label_hashes
 from study.everyday.outcomes import Judged
 from study.everyday.readings import BASELINES, weights_hash
-from study.everyday.span_runs import ShippedSpanRun
 from study.harness.records import load_record
 from study.speed.timing import FIRST_RESULT, TIMINGS
 
@@ -67,12 +66,11 @@ def test_typed_cases(auto, text, expected):
 
 
 def test_the_records_are_of_the_shipped_weights():
-    assert [load_record(ShippedSpanRun()).result["weights_sha256"]] == [
-        *weights_hash("auto").values()
-    ]
+    for job, model in zip(plan.TRAININGS, ("auto", "zh"), strict=True):
+        assert load_record(job).result["weights_sha256"] in weights_hash(model).values()
     jobs = [*plan.EVERYDAY_JOBS, *plan.ADAPTATIONS, *plan.LONG_READINGS, *TIMINGS, FIRST_RESULT]
     hashes = [load_record(job).provenance["data_hashes"] for job in jobs]
-    for model in ("auto", "en-novels", "zh-news"):
+    for model in ("auto", "zh", "en-novels", "zh-news"):
         [(key, digest)] = weights_hash(model).items()
         assert {each[key] for each in hashes if key in each} == {digest}
     assert sum(file.stat().st_size for file in MODEL_FOLDERS["auto"].iterdir()) < 20e6

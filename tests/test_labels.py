@@ -13,6 +13,7 @@ from study.everyday.labels import WRITTEN, labelled_texts
 from study.everyday.sources import SOURCES, held_out_hashes, source_texts
 
 OPENLY_LICENSED = {"nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN}
+LEARNT = {"training", "uncertain", "second stage"}
 
 
 def close_pairs(texts):
@@ -24,9 +25,9 @@ def close_pairs(texts):
 
     held = CountVectorizer(analyzer=runs, binary=True).fit_transform(texts)
     sizes = held.getnnz(axis=1)
-    parts = {
-        use: [at for at, x in enumerate(texts) if x.use == use] for use in {x.use for x in texts}
-    }
+    parts = {}
+    for at, text in enumerate(texts):
+        parts.setdefault("training" if text.use in LEARNT else text.use, []).append(at)
     for one, other in combinations(parts.values(), 2):
         shared = (held[one] @ held[other].T).tocoo()
         union = sizes[one][shared.row] + sizes[other][shared.col] - shared.data
@@ -45,16 +46,20 @@ def test_no_close_pair_of_written_texts_crosses_the_split():
 
 @pytest.mark.corpus
 def test_the_shipped_model_learns_only_from_open_texts_that_are_not_held_out(monkeypatch, tmp_path):
-    def stop(texts):
-        raise StopIteration(texts)
+    learnt = []
 
-    monkeypatch.setattr(span_runs, "with_headings", stop)
+    def trained(training, development, **options):
+        learnt.extend(training)
+        if "start_from" in options:  # the last stage
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(span_runs, "with_headings", list)
+    monkeypatch.setattr(span_runs, "trained", trained)
     monkeypatch.setattr(span_runs, "use_fast_products", lambda: None)
-    with pytest.raises(StopIteration) as stopped:
+    with pytest.raises(KeyboardInterrupt):
         span_runs.ShippedSpanRun().compute(tmp_path)
-    learnt = stopped.value.value
     assert {each.source for each in learnt} == OPENLY_LICENSED
-    scored = {x.sha256 for x in labelled_texts(None) if x.use not in ("training", "uncertain")}
+    scored = {x.sha256 for x in labelled_texts(None) if x.use not in LEARNT}
     assert not {each.sha256 for each in learnt} & (scored | held_out_hashes("en"))
 
 
@@ -68,7 +73,7 @@ def test_labels_point_into_their_texts_and_keep_their_sources_parts(language):
         assert all(finding.category in CATEGORIES for finding in each.findings)
         if each.source == WRITTEN:
             continue
-        if each.use in ("training", "uncertain"):
+        if each.use in LEARNT:
             assert each.sha256 not in barred
         else:
             part, use = source_texts(each.source)[each.sha256].part, each.use.split()[-1]

@@ -64,7 +64,7 @@ class ReviewReading(Job):
     model: str
     corpus: Literal["M-ABSA", "XABSA"]
     languages: tuple[str, ...]
-    sentences: int = 400
+    sentences: int = 200
     part: Literal["dev", "test"] = "test"
 
     @property

@@ -8,21 +8,32 @@ from study.everyday.readings import BASELINES, PeoplesReading, Reading
 from study.everyday.sources import SOURCES
 from study.everyday.span_runs import ShippedSpanRun
 
-MODELS: dict[Language, list[str]] = {"en": [AUTO], "zh": [AUTO]}  # those with weights of their own
+MODELS: dict[Language, list[str]] = {"en": [AUTO], "zh": [AUTO, "zh"]}  # `en` has auto's weights
 _TRANSLATED = ("en", "ar", "de", "es", "fr", "hi", "id", "ja", "ko", "nl", "pt", "ru", "tr", "zh")
 
 TESTS = [Reading(x, language) for language in MODELS for x in (*MODELS[language], *BASELINES)]
 QUESTIONS = [Reading(AUTO, "en", "question test", asked) for asked in (True, False)]
 WRITTEN_TESTS = [Reading(AUTO, None, "fresh test"), Reading(AUTO, None, "behaviour")]
-ADAPTATIONS = [Reading(AUTO, SOURCES[x].language, adapted_to=x) for x in ("worry", "hotel")]
+CHINESE_FRESH_TEST = Reading("zh", "zh", "fresh test")
+ADAPTATIONS = [Reading(AUTO, "en", adapted_to="worry")]
 PEOPLES = [
-    PeoplesReading(system, source)
+    PeoplesReading(system, source, None if system in BASELINES else 1500)
     for source in ("goemotions", "nhs", "ewect-test")
     for system in (*MODELS[SOURCES[source].language], *BASELINES)
 ]
 REVIEWS = [
     ReviewReading(AUTO, "M-ABSA", _TRANSLATED),
-    ReviewReading(AUTO, "XABSA", ("en", "es", "fr", "nl", "ru")),
+    ReviewReading("zh", "M-ABSA", ("zh",)),
+    ReviewReading(AUTO, "XABSA", ("en", "es", "fr", "nl", "ru"), 150),
 ]
-LONG_READINGS = [LongReading(AUTO, language, size) for language in MODELS for size in (40, 400)]
-EVERYDAY_JOBS = [ShippedSpanRun(), *TESTS, *QUESTIONS, *WRITTEN_TESTS, *PEOPLES, *REVIEWS]
+LONG_READINGS = [LongReading(AUTO, *each) for each in (("en", 20), ("en", 200), ("zh", 200))]
+TRAININGS = [ShippedSpanRun(), ShippedSpanRun("zh")]
+EVERYDAY_JOBS = [
+    *TRAININGS,
+    *TESTS,
+    *QUESTIONS,
+    *WRITTEN_TESTS,
+    CHINESE_FRESH_TEST,
+    *PEOPLES,
+    *REVIEWS,
+]

@@ -90,14 +90,18 @@ class PeoplesReading(Job):
 
     system: str
     source: str
+    most: int | None = None  # texts, the first in the order of their hashes
+
+    FORMER_VALUES: ClassVar = {"most": None}
 
     @property
     def name(self) -> str:
         return f"everyday-people/{self.system.replace(' ', '-')}-{self.source}"
 
     def compute(self, folder: Path) -> Outcome:
-        source, texts = SOURCES[self.source], source_texts(self.source).values()
-        chosen = [x for x in texts if x.label and (source.test_only or x.part == "test")]
+        source, texts = SOURCES[self.source], sorted(source_texts(self.source).items())
+        tested = [x for _, x in texts if x.label and (source.test_only or x.part == "test")]
+        chosen = tested[: self.most]
         findings, threshold, hashes = _read(self.system, source.language, [x.text for x in chosen])
         counts = Counter(
             (text.label, ",".join(_categories(found, threshold)))

@@ -54,7 +54,7 @@ class Timing(Job):
 
     texts: Texts
     contenders: tuple[Contender, ...]
-    texts_a_round: int = 96
+    texts_a_round: int = 64
 
     @property
     def name(self) -> str:
@@ -132,7 +132,7 @@ _INT8, _FLOAT32 = Contender(AUTO), Contender(AUTO, "float32")
 _NOVELS = Contender("en-novels"), Contender("en-novels", "float32")
 TIMINGS = [
     Timing("English answers", (_INT8, _FLOAT32, Contender(f"en@{EARLIER}"), _NOVELS[0])),
-    Timing("Chinese answers", (_INT8, Contender(f"zh@{EARLIER}"), Contender("zh-news")), 48),
-    Timing("English paragraphs", (_INT8, *_NOVELS, Contender(PAPER, "float32")), 8),
+    Timing("Chinese answers", (_INT8, Contender(f"zh@{EARLIER}"), Contender("zh-news")), 24),
+    Timing("English paragraphs", (_INT8, *_NOVELS, Contender(PAPER, "float32")), 4),
 ]
 FIRST_RESULT = FirstResult(AUTO)
