@@ -101,6 +101,12 @@ def tiny_reader(tiny_encoder, samples):
 
 
 @pytest.fixture(scope="session")
+def auto():
+    """The default model."""
+    return Extractor.load("auto")
+
+
+@pytest.fixture(scope="session")
 def english():
     return Extractor.load("en-novels")
 
@@ -132,15 +138,15 @@ def explainer(default_explainer, monkeypatch):
 
 
 @pytest.fixture
-def cli(capsys, monkeypatch, english):
+def cli(capsys, monkeypatch, auto, english):
     """Runs the command in this process; gives its status, output and errors."""
     load = Extractor.load
     monkeypatch.setattr(
         Extractor,
         "load",
         lambda model, **options: (
-            english
-            if model == "en-novels" and not any(options.values())
+            {"auto": auto, "en-novels": english}[model]
+            if model in ("auto", "en-novels") and not any(options.values())
             else load(model, **options)
         ),
     )

@@ -18,7 +18,7 @@ SURVEY = f"Survey\nID;Answer;Team\n007;{MIA};<i>x\n8;;y\n9;=1+1 <script>;z\n"
 @pytest.fixture
 def extract(cli, tmp_path):
     (tmp_path / "in.csv").write_text(SURVEY)
-    fixed = ["extract", tmp_path / "in.csv", "--model", "en-novels", "--text-column", "answer"]
+    fixed = ["extract", tmp_path / "in.csv", "--text-column", "answer"]
     return lambda *more: cli(*fixed, *more)
 
 
@@ -51,7 +51,7 @@ def test_html_report(extract, tmp_path):
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx"])
 def test_output_is_a_labelled_file(extract, cli, tmp_path, name):
     extract("--output", tmp_path / name)
-    _, out, _ = cli("evaluate", tmp_path / name, "--model", "en-novels")
+    _, out, _ = cli("evaluate", tmp_path / name)
     assert json.loads(out)["pair"] == dict.fromkeys(
         ["precision", "recall", "f1", "correct", "predicted", "gold"], 1
     )
@@ -59,7 +59,7 @@ def test_output_is_a_labelled_file(extract, cli, tmp_path, name):
 
 def test_afresh_reads_a_corrected_text_again(cli, tmp_path):
     (tmp_path / "a.csv").write_text(f'text,pair_category,cue_words\n"{MIA}",doubt,lost\n')
-    out = cli("extract", tmp_path / "a.csv", "--model", "en-novels", "--afresh")[1]
+    out = cli("extract", tmp_path / "a.csv", "--afresh")[1]
     assert [each["category"] for each in json.loads(out)["findings"]] == ["fear"]
 
 
@@ -102,12 +102,9 @@ def test_the_wrong_script_is_reported_once(cli, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv", "out.xlsx"])
-def test_by_default_text_that_no_model_reads_is_marked_in_its_own_row(
-    cli, english, tmp_path, monkeypatch, name
-):
-    opened = extractor.model_of(english), extractor.decoder_of(english)
-    monkeypatch.setattr(extractor, "_opened", lambda *_: opened)
-    (tmp_path / "in.csv").write_text(f"text\nОна была очень рада.\n{MIA}\n", "utf-8")
+def test_by_default_text_that_no_model_reads_is_marked_in_its_own_row(cli, tmp_path, name):
+    maltese = "L-ikel kien kiesaħ u stennejna aktar minn siegħa biex jaqduna"
+    (tmp_path / "in.csv").write_text(f"text\n{maltese}\n{MIA}\n", "utf-8")
     status, _, err = cli("extract", tmp_path / "in.csv", "--output", tmp_path / name)
     unread, read = InputFile(tmp_path / name).labelled_rows()
     assert (status, err.count("not read"), unread.document.findings) == (0, 1, ())
@@ -119,7 +116,7 @@ def test_several_files_and_standard_input_go_into_one_output(cli, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Glad\nSad\n")))
     (tmp_path / "in.csv").write_text("Cross\n")
-    _, out, _ = cli("extract", "in.csv", "-", "--no-header", "--model", "en-novels")
+    _, out, _ = cli("extract", "in.csv", "-", "--no-header")
     objects = map(json.loads, out.splitlines())
     assert [(each["id"], each["text"], each["source_file"]) for each in objects] == [
         ("1", "Cross", "in.csv"),

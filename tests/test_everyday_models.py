@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from emocause import Extractor, Span
+from emocause import Span
 from emocause.extractor import MODEL_FOLDERS
 from emocause.spans.scores import side, spans_match
 from study.everyday import plan
@@ -14,11 +14,6 @@ from study.everyday.outcomes import Judged
 from study.everyday.readings import BASELINES, weights_hash
 from study.harness.records import load_record
 from study.speed.timing import FIRST_RESULT, TIMINGS
-
-
-@pytest.fixture(scope="module")
-def auto():
-    return Extractor.load("auto")
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,24 @@ def test_model_version_3(tmp_path):
     assert scores == pytest.approx([0.7725, 0.5527, 0.909, 0.9458], abs=1e-3)
 
 
+def test_model_version_4(tmp_path):
+    """A calibrated span model that reads questions, with patterned weights."""
+    with zipfile.ZipFile(FIXTURES / "model_v4.zip") as archive:
+        archive.extractall(tmp_path)
+    result = Extractor.load(tmp_path, float32=True).extract(
+        "Mia lost her <b>passport</b>\nShe was terrified.", question="Why?"
+    )
+    assert [(x.category, *(span.text for span in x.spans)) for x in result.findings] == [
+        ("joy", "Mia lost"),
+        ("fear", "her"),
+        ("joy", "her", "terrified."),
+        ("joy", "She was"),
+    ]
+    assert [each.score for each in result.findings] == pytest.approx(
+        [0.4029, 0.5919, 0.6427, 0.6238], abs=1e-3
+    )
+
+
 def test_a_model_from_a_later_release_asks_for_an_upgrade(tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(EmocauseError, match="upgrade"):

@@ -69,6 +69,22 @@ def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path):
     assert same_weights(resumed, straight)
 
 
+def test_a_run_with_lora_resumes_from_a_compact_checkpoint(train, tmp_path, float32_training):
+    model, file = {"reader": "cross", "adapted_layers": 1}, tmp_path / "checkpoint"
+    settings = replace(QUICK, keep="last", batch_of="query", batch_size=16, like_lengths=True)
+
+    def interrupt(epoch):
+        if epoch.number == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(settings, model, checkpoint=file, after_epoch=interrupt)
+    size = file.stat().st_size
+    (resumed, _), (straight, _) = train(settings, model, checkpoint=file), train(settings, model)
+    torch.testing.assert_close(resumed.state_dict(), straight.state_dict(), atol=1e-4, rtol=0)
+    assert size < 9 * sum(each.numel() for each in straight.parameters())
+
+
 def test_a_run_resumes_in_the_middle_of_an_epoch(train, tmp_path, monkeypatch):
     model, step, steps = {"frozen": False}, training.backward, []
     straight, expected = train(model=model)

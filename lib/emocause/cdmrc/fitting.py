@@ -56,6 +56,7 @@ def fit(
         patience=settings.patience,
         keep=settings.keep,
         seed=settings.seed,
+        compact=bool(model.settings.adapted_layers),
         run_key=repr((model.settings, settings, [each.text for each in training])),
     )
     sequences = model.sequences([each.document.texts for each in examples])

@@ -89,6 +89,7 @@ class Trainer(Generic[Batch]):
     patience: int | None = None  # stop after this many epochs without a better score
     keep: Keep = "best"
     seed: int | None = None  # for dropout; None leaves torch's generator as it is
+    compact: bool = False  # whether a checkpoint rounds Adam's moments to 16 bits
     run_key: str = ""  # its data and settings, so that no other run resumes from its checkpoint
 
     def run(
@@ -170,10 +171,16 @@ class Trainer(Generic[Batch]):
 
     def _save(self, checkpoint: Path, state: _Progress) -> None:
         on_gpu = next(self.model.parameters()).is_cuda
+        optimiser = self._optimiser.state_dict()
+        if self.compact:
+            optimiser["state"] = {
+                at: {name: x.bfloat16() if x.dim() else x for name, x in moments.items()}
+                for at, moments in optimiser["state"].items()
+            }
         saved = {
             "run": zlib.crc32(self.run_key.encode()),
             "model": self.model.state_dict(),
-            "optimiser": self._optimiser.state_dict(),
+            "optimiser": optimiser,
             "progress": vars(state) | {"history": [each.to_dict() for each in state.history]},
             "seconds": time.monotonic() - self._began,
             # With dropout's random state, a resumed run is the run that was interrupted.

@@ -11,6 +11,26 @@ CROSS = paper("zh").changed(
 UNSEGMENTED = TrainingRun(CROSS, "zh20", 1)
 SEGMENTED = TrainingRun(CROSS.changed("paper-1", segments="alternating"), "zh20", 1)
 
+# A cheaper training of the same model: five layers are cached, and five more learn by LoRA.
+_CHEAPER = CROSS.changed(
+    "cross-lora",
+    frozen=True,
+    layer=10,
+    adapted_layers=5,
+    rank=8,
+    second_turn_above=0.15,
+    epochs=3,
+    keep="last",
+    like_lengths=True,
+    learning_rate=1e-3,
+    encoder_learning_rate=1e-3,
+)
+CHEAPER_RUNS = [
+    TrainingRun(_CHEAPER.changed(_CHEAPER.name, weights="results/models/cross-zh"), "zh20", 1),
+    *on_every_split(_CHEAPER, "zh20")[1:3],
+    TrainingRun(_CHEAPER.changed("cross-lora-alpha-0.0", alpha=0.0), "zh20", 1),
+]
+
 _ONE_PASS = one_pass("zh").changed(
     "one-pass-5", layer=None, frozen=False, dropout=0.1, epochs=5, batch_size=8, filters=True
 )

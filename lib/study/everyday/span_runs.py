@@ -6,10 +6,11 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emocause.extractor import SHIPPED_MODELS, Extractor
+from emocause.extractor import AUTO, SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS, read_description
 from emocause.result import labelled_result
 from emocause.text.document import Document
@@ -57,6 +58,8 @@ def trained(
 
 @dataclass(frozen=True)
 class ShippedSpanRun(Job):
+    """The model for all languages or, as "zh", that one continued on the Chinese sources."""
+
     model: str = "everyday"
     epochs: int | None = None
 
@@ -66,16 +69,21 @@ class ShippedSpanRun(Job):
 
     def compute(self, folder: Path) -> Outcome:
         use_fast_products()
-        held_out = held_out_hashes("en")
-        texts = [each for each in open_texts(*TRAINING) if each.sha256 not in held_out]
+        general = self.model == "everyday"
+        chosen = open_texts if general else partial(labelled_texts, "zh")
+        held_out = held_out_hashes("en" if general else "zh")
+        texts = [each for each in chosen(*TRAINING) if each.sha256 not in held_out]
+        if not general:  # it has learnt the written ones already, and a few keep them in mind
+            texts = [x for at, x in enumerate(texts) if x.source != WRITTEN or at % 8 == 0]
         home = weights_folder(SHIPPED_MODELS / self.model, folder)
         checkpoint = folder / f"{self.name}.checkpoint.partial"
         shutil.rmtree(home, ignore_errors=True)
-        development = [each.document() for each in open_texts(*DEVELOPMENT)]
+        development = [each.document() for each in chosen(*DEVELOPMENT)]
         trained(
             with_headings(texts),
             development,
-            language="auto",
+            language=AUTO,
+            start_from=None if general else AUTO,
             epochs=self.epochs,
             output=home,
             checkpoint=checkpoint,
