@@ -3,8 +3,9 @@
 import os
 import uuid
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -13,28 +14,20 @@ from emocause.files.inputs import CHUNK_CHARACTERS, Row, chunks
 from emocause.method.decoding import Decoder, Strategy
 from emocause.method.model import Model
 from emocause.method.queries import Style
-from emocause.nn.devices import choose_device
-from emocause.nn.saving import read_description
 from emocause.paths import ASSETS
 from emocause.result import Result
 from emocause.store import load_model
 from emocause.text.build import build_document
-from emocause.text.document import CATEGORIES, LANGUAGES, Document, Language
-from emocause.text.script import UNREAD, main_script, wrong_script
+from emocause.text.document import LANGUAGES, Document, Language
+from emocause.text.script import wrong_script
+from emocause.text.unknown import unknown_language
 
 SHIPPED_MODELS = ASSETS / "models"
 CLAUSE_MODELS: dict[Language, str] = {"en": "en-novels", "zh": "zh-news"}
-MODEL_FOLDERS = {name: SHIPPED_MODELS / name for name in (*LANGUAGES, *CLAUSE_MODELS.values())}
 AUTO = "auto"
-
-
-class _ByScript(NamedTuple):
-    """In place of a model: the everyday ones, each loaded when a text first needs it."""
-
-    extractor: Callable[[Language], "Extractor"]
-    language: None = None
-    categories: tuple[str, ...] = CATEGORIES
-    style: Style = "find"
+MODEL_FOLDERS = dict.fromkeys((AUTO, *LANGUAGES), SHIPPED_MODELS / "everyday") | {
+    name: SHIPPED_MODELS / name for name in CLAUSE_MODELS.values()
+}
 
 
 class _Origin(NamedTuple):
@@ -49,7 +42,7 @@ class _Origin(NamedTuple):
 class Extractor:
     """Finds feelings and their causes. Get one from `Extractor.load`."""
 
-    def __init__(self, model: Model | _ByScript, decoder: Decoder, name: str | None = None) -> None:
+    def __init__(self, model: Model, decoder: Decoder, name: str | None = None) -> None:
         self._model, self._decoder, self._name = model, decoder, name
         self._origin: _Origin | None = None
 
@@ -62,18 +55,16 @@ class Extractor:
         It runs in int8 on an x86 CPU and in float16 on a GPU, unless you ask for `float32`.
         `device` is one of torch's, such as "cpu" or "cuda:1"; by default a GPU, if one works.
         """
-        named = isinstance(model, str) and (model == AUTO or model in MODEL_FOLDERS)
-        source = os.fspath(model) if named else Path(model).expanduser().resolve()
-        if source == AUTO:
-            choose_device(device)  # a bad one is refused now
-            each = _ByScript(cache(partial(cls.load, float32=float32, device=device)))
-            extractor = cls(each, Decoder(**read_description(MODEL_FOLDERS["en"])["decoder"]), AUTO)
-        else:
-            folder = MODEL_FOLDERS[str(model)] if named else Path(model).expanduser()
-            opened = load_model(folder, device)
-            if not float32:
-                opened.quicken()
-            extractor = cls(opened, opened.decoder, os.fspath(model))
+        named = isinstance(model, str) and model in MODEL_FOLDERS
+        source = str(model) if named else Path(model).expanduser().resolve()
+        opened = load_model(
+            MODEL_FOLDERS[str(model)] if named else Path(model).expanduser(), device
+        )
+        if source in LANGUAGES:
+            opened.reader.settings = replace(opened.reader.settings, language=source)
+        if not float32:
+            opened.quicken()
+        extractor = cls(opened, opened.decoder, os.fspath(model))
         extractor._origin = _Origin(source, float32, device, uuid.uuid4())
         return extractor
 
@@ -85,7 +76,7 @@ class Extractor:
 
     @property
     def language(self) -> Language | None:
-        """None for "auto", which reads both."""
+        """None for "auto", which reads many."""
         return self._model.language
 
     @property
@@ -129,8 +120,6 @@ class Extractor:
 
 
 def model_of(extractor: Extractor) -> Model:
-    if isinstance(extractor._model, _ByScript):
-        raise EmocauseError("'auto' stands for two models; name one of them, 'en' or 'zh'")
     return extractor._model
 
 
@@ -153,49 +142,25 @@ def document_results(
     model, decoder = extractor._model, extractor._decoder
     if not decoder.adjusted(strategy, threshold).has_threshold:  # checked before the work
         threshold = None
-    if isinstance(model, _ByScript):
-        return _results_by_script(model, documents, strategy, threshold, progress)
-    doubts = [wrong_script(document.text, model.language or "en") for document in documents]
+    # A model for one language reads every text. One for all leaves out those that it cannot know.
+    language = model.language
+    doubts = [
+        wrong_script(each.text, language) if language else unknown_language(each.text)
+        for each in documents
+    ]
     for doubt in sorted(set(filter(None, doubts))):
-        warnings.warn(doubt, ScriptWarning, stacklevel=3)
-    read = zip(documents, model.predict(documents, progress), doubts, strict=True)
-    undecoded = (
-        Result(
-            x.text,
-            list(x.clauses),
-            [],
-            found,
-            decoder,
-            model=extractor._name,
-            warning=doubt,
-            question=x.question,
-        )
-        for x, found, doubt in read
-    )
-    return [each.decode(strategy=strategy, threshold=threshold) for each in undecoded]
-
-
-def _results_by_script(
-    models: _ByScript,
-    documents: Sequence[Document],
-    strategy: Strategy | None,
-    threshold: float | None,
-    progress: bool,
-) -> list[Result]:
-    scripts = [main_script(document.text) for document in documents]
-    results = {}
-    for script in dict.fromkeys(scripts):
-        chosen = [each for each, its in zip(documents, scripts, strict=True) if its == script]
-        if script is None:
-            warnings.warn(f"some text is {UNREAD}", ScriptWarning, stacklevel=4)
-            made = [
-                Result(x.text, list(x.clauses), [], warning=UNREAD, question=x.question)
-                for x in chosen
-            ]
-        else:
-            made = document_results(models.extractor(script), chosen, strategy, threshold, progress)
-        results[script] = iter(made)
-    return [next(results[script]) for script in scripts]
+        warnings.warn(doubt if language else f"some text is {doubt}", ScriptWarning, stacklevel=3)
+    legible = [x for x, doubt in zip(documents, doubts, strict=True) if language or not doubt]
+    predictions, results = iter(model.predict(legible, progress)), []
+    for each, doubt in zip(documents, doubts, strict=True):
+        result = Result(each.text, list(each.clauses), [], warning=doubt, question=each.question)
+        if language or not doubt:
+            read = replace(
+                result, _prediction=next(predictions), _decoder=decoder, model=extractor._name
+            )
+            result = read.decode(strategy=strategy, threshold=threshold)
+        results.append(result)
+    return results
 
 
 def stream_results(

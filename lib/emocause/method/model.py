@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 class Model(ABC):
     """A `reader` gives probabilities, and the `decoder` chooses among them."""
 
-    reader: Any  # a module with `settings`, `language`, `categories`, `encoder` and `predict`
+    reader: Any  # a module with `settings`, `categories`, `encoder` and `predict`
     decoder: Decoder
 
     kind: ClassVar[str]
@@ -68,7 +68,7 @@ class Model(ABC):
     @property
     def language(self) -> Language | None:
         """None for one that reads any."""
-        language: Language | None = self.reader.language
+        language: Language | None = self.reader.settings.language
         return language
 
     @property

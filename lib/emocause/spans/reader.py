@@ -42,7 +42,7 @@ class SpanSettings:
 class SpanReader(nn.Module):
     def __init__(self, settings: SpanSettings, categories: Sequence[str]) -> None:
         super().__init__()
-        self.settings, self.language = settings, settings.language
+        self.settings = settings
         self.categories = tuple(categories)
         self.encoder = Encoder(
             settings.encoder,
@@ -62,7 +62,7 @@ class SpanReader(nn.Module):
         tokens = self.encoder.tokens
         if self.settings.reads_context:
             return cut_into_pieces(tokens, [plain(x, tokens.knows) for x in texts], questions)
-        given = [folded(text, self.language or "en") for text in texts]
+        given = [folded(text, self.settings.language or "en") for text in texts]
         return cut_into_pieces(tokens, given, None)
 
     def first_turn(self, passages: Sequence[Pieces]) -> FirstTurn:

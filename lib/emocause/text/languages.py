@@ -31,7 +31,6 @@ class LanguageProfile:
     fold: Callable[[str], str]  # for text read as written: the letters that the encoder knows
     words: Callable[[str], list[str]]  # of a tidy text; what a keyword is made of
     longest_keyword: int  # a longer one is a fragment of a sentence, which never recurs
-    longest_excerpt: int  # in characters; about 150 tokens
     space: str
     comma: str
     stop: str
@@ -74,7 +73,6 @@ PROFILES: dict[Language, LanguageProfile] = {
         fold=lambda text: text.lower() if text.isupper() else text,
         words=lambda text: [word.strip(".,;:!?") for word in text.split()],
         longest_keyword=3,
-        longest_excerpt=600,
         space=" ",
         comma=",",
         stop=".",
@@ -86,7 +84,6 @@ PROFILES: dict[Language, LanguageProfile] = {
         fold=lambda text: str(_simplifier().convert(text.lower())),
         words=list,
         longest_keyword=6,
-        longest_excerpt=180,
         space="",
         comma="，",
         stop="。",

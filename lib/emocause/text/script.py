@@ -22,7 +22,6 @@ _UNITS: dict[Language | None, regex.Pattern[str]] = {
     **{language: profile.script for language, profile in PROFILES.items()},
     None: _OTHER_SCRIPT,
 }
-UNREAD = "not read, as it is in neither Latin nor Chinese script"
 
 
 def main_script(text: str, usual: Language = "en") -> Language | None:
@@ -36,10 +35,11 @@ def wrong_script(text: str, language: Language, suggest_model: bool = True) -> s
     if (script := main_script(text, language)) == language:
         return None
     reads = f"but this model reads {LANGUAGES[language]}"
-    if script is None:
-        return f"some text is in neither Latin nor Chinese script, {reads}; no model here reads it"
-    advice = f"; use the model {script!r} for it" if suggest_model else ""
-    return f"some text looks like {LANGUAGES[script]}, {reads}{advice}"
+    seems = (
+        f"looks like {LANGUAGES[script]}" if script else "is in neither Latin nor Chinese script"
+    )
+    advice = f"; use the model {script or 'auto'!r} for it" if suggest_model else ""
+    return f"some text {seems}, {reads}{advice}"
 
 
 def warn_of_wrong_script(
