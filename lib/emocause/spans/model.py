@@ -23,6 +23,7 @@ USUAL_DECODER = Decoder("mean", 0.25)
 _IN_INT8 = {ENCODER[0], *(each.encoder[0] for each in PROFILES.values())}  # as measured
 _FORMAT_3 = {"rank": 16, "reads_context": False}
 _CONTINUED_LEARNING_RATE = 2e-4
+_MANY_TEXTS, _RATE_FOR_MANY = 2000, 6e-4  # so many hardly pull a model away from what it knew
 _NEW_CATEGORY_LEARNING_RATE = 1e-2  # a user's own start from nothing, and get only a few epochs
 
 
@@ -77,7 +78,8 @@ class SpanModel(Model):
         if count < 20 * schedule.batch_size:
             schedule = replace(schedule, batch_size=4)
         if effort.continued:
-            rate, known = _CONTINUED_LEARNING_RATE, set(self.categories) <= set(CATEGORIES)
+            rate = _RATE_FOR_MANY if count >= _MANY_TEXTS else _CONTINUED_LEARNING_RATE
+            known = set(self.categories) <= set(CATEGORIES)
             schedule = replace(
                 schedule,
                 epochs=4,

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emocause.extractor import AUTO, SHIPPED_MODELS, Extractor
+from emocause.extractor import AUTO, MODEL_FOLDERS, SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS, read_description
 from emocause.result import labelled_result
 from emocause.text.document import Document
@@ -23,6 +23,12 @@ from study.harness.records import Job, Outcome, weights_folder
 OPEN_SOURCES = ("nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN)
 TRAINING: tuple[Use, ...] = ("training", "uncertain")
 DEVELOPMENT: tuple[Use, ...] = ("development", "question development", "written development")
+HARD = frozenset(
+    {"comparative", "counterfactual", "emoji only", "emoji verdict", "score", "sarcasm"}
+    | {"rhetorical zh", "zh superlative idiom", "stretched or misspelt", "code switch"}
+    | {"plain praise", "plain complaint", "non answer", "recommend", "title case"}
+)
+REHEARSED = 7  # one in so many of the other texts is read in the second stage too
 HEADED = 0.08  # the share of texts that get a heading such as "Comments", which changes nothing
 
 
@@ -61,7 +67,7 @@ class ShippedSpanRun(Job):
     """The model for all languages or, as "zh", that one continued on the Chinese sources."""
 
     model: str = "everyday"
-    epochs: int | None = None
+    epochs: int = 2  # of the continued training
 
     @property
     def name(self) -> str:
@@ -73,28 +79,33 @@ class ShippedSpanRun(Job):
         chosen = open_texts if general else partial(labelled_texts, "zh")
         held_out = held_out_hashes("en" if general else "zh")
         texts = [each for each in chosen(*TRAINING) if each.sha256 not in held_out]
-        if not general:  # it has learnt the written ones already, and a few keep them in mind
-            texts = [x for at, x in enumerate(texts) if x.source != WRITTEN or at % 8 == 0]
-        home = weights_folder(SHIPPED_MODELS / self.model, folder)
-        checkpoint = folder / f"{self.name}.checkpoint.partial"
-        shutil.rmtree(home, ignore_errors=True)
         development = [each.document() for each in chosen(*DEVELOPMENT)]
-        trained(
-            with_headings(texts),
-            development,
-            language=AUTO,
-            start_from=None if general else AUTO,
-            epochs=self.epochs,
-            output=home,
-            checkpoint=checkpoint,
-        )
-        saved = read_description(home)
+        checkpoint, start = folder / f"{self.name}.checkpoint.partial", MODEL_FOLDERS[AUTO]
+        if general:
+            start = folder / f"{self.name}.first.partial"
+            if not start.exists():
+                first = {"language": AUTO, "output": start, "checkpoint": checkpoint}
+                trained(with_headings(texts), development, **first)
+        # The second stage dwells on what is new or hard, and a sample keeps the rest in mind.
+        again = [
+            document
+            for at, (each, document) in enumerate(zip(texts, with_headings(texts), strict=True))
+            if at % REHEARSED == 0 or (each.kind in HARD if general else each.source != WRITTEN)
+        ]
+        again += with_headings(chosen("second stage")) if general else []
+        shutil.rmtree(home := weights_folder(SHIPPED_MODELS / self.model, folder), True)
+        second = {"start_from": start, "epochs": self.epochs, "checkpoint": checkpoint}
+        trained(again, development, output=home, **second)
+        before, saved = (read_description(each) for each in (start, home))
         result = {
             "training_texts": saved["training"]["training_documents"],
             "history": saved["training"]["history"],
+            "first_stage": {x: before["training"][x] for x in ("training_documents", "history")},
             "threshold": saved["decoder"]["threshold"],
             "weights_sha256": file_hash(home / WEIGHTS),
         }
+        if general:
+            shutil.rmtree(start)
         return Outcome(result, label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
