@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from itertools import accumulate, groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from torch import Tensor, nn
 from emocause.nn import devices, int8
 from emocause.nn.backbone import AdaptedBackbone, Backbone, FrozenBackbone
 from emocause.nn.packed import PackedLayer
+from emocause.nn.pretrained import Pretrained
 from emocause.nn.tokens import TokenWindow
 
 _TOKENS = 1536
@@ -52,9 +52,7 @@ class Int8Backbone(Backbone):
         exact.pretrained.check_layered()
         model, layers = exact.dismantled()
         self._embeddings: Any = model.embeddings.forward  # not a submodule, so never saved
-        model.embeddings.word_embeddings = _RowsOnDisk(
-            exact.pretrained.folder / "model.safetensors"
-        )
+        model.embeddings.word_embeddings = RowsOnDisk(exact.pretrained)
         self._layers: list[PackedLayer] = []
         states = self._embedded(typical)
         for layer in layers:  # one at a time, so that each reuses the memory of the last
@@ -81,11 +79,12 @@ class Int8Backbone(Backbone):
         return states
 
 
-class _RowsOnDisk(nn.Module):
+class RowsOnDisk(nn.Module):
     """Word embeddings that are read when they are needed. XLM-R's would take 770 MB of memory."""
 
-    def __init__(self, file: Path) -> None:
+    def __init__(self, pretrained: Pretrained) -> None:
         super().__init__()
+        file = pretrained.folder / "model.safetensors"
         with file.open("rb") as opened:
             size = int.from_bytes(opened.read(8), "little")
             header = json.loads(opened.read(size))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from emocause.text.samples import typical_texts
+
 if TYPE_CHECKING:
-    from emocause.nn.backbone import FrozenBackbone
     from emocause.nn.encoder import Encoder
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -21,12 +22,20 @@ def embed(phrases: Sequence[str], contexts: Sequence[str]) -> np.ndarray:
     Only the meaning takes a pass through the model, so the context costs next to nothing.
     """
     encoder = load_encoder(MODEL, REVISION)
-    table = cast("FrozenBackbone", encoder.backbone).model().get_input_embeddings().weight.numpy()
-    own, around = (
-        unit(np.stack([table[ids].sum(0) for ids in encoder.tokens.ids(texts)]))
-        for texts in (phrases, contexts)
-    )
-    return unit(np.hstack([meanings(encoder, phrases), unit(own + _CONTEXT_WEIGHT * around)]))
+    meant = meanings(encoder, phrases)
+    own, around = (_word_sums(encoder, texts) for texts in (phrases, contexts))
+    return unit(np.hstack([meant, unit(own + _CONTEXT_WEIGHT * around)]))
+
+
+def _word_sums(encoder: "Encoder", texts: Sequence[str]) -> np.ndarray:
+    import torch
+
+    from emocause.nn.quick import RowsOnDisk
+
+    rows = encoder.tokens.ids(texts)
+    used = np.unique([0, *(id for ids in rows for id in ids)])
+    table = RowsOnDisk(encoder.backbone.pretrained)(torch.from_numpy(used)).numpy()
+    return unit(np.stack([table[used.searchsorted(ids)].sum(0) for ids in rows]))
 
 
 def meanings(encoder: "Encoder", phrases: Sequence[str]) -> np.ndarray:
@@ -47,4 +56,6 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 def load_encoder(name: str, revision: str) -> "Encoder":
     from emocause.nn.encoder import Encoder
 
-    return Encoder(name, revision=revision)
+    encoder = Encoder(name, revision=revision)
+    encoder.quicken(encoder.tokens.ids([" ".join(typical_texts(None, whole=True))])[0])
+    return encoder
