@@ -25,9 +25,8 @@ def close_pairs(texts):
 
     held = CountVectorizer(analyzer=runs, binary=True).fit_transform(texts)
     sizes = held.getnnz(axis=1)
-    parts = {}
-    for at, text in enumerate(texts):
-        parts.setdefault("training" if text.use in LEARNT else text.use, []).append(at)
+    uses = ["training" if each.use == "second stage" else each.use for each in texts]
+    parts = {use: [at for at, its in enumerate(uses) if its == use] for use in set(uses)}
     for one, other in combinations(parts.values(), 2):
         shared = (held[one] @ held[other].T).tocoo()
         union = sizes[one][shared.row] + sizes[other][shared.col] - shared.data

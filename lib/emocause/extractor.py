@@ -148,8 +148,8 @@ def document_results(
         wrong_script(each.text, language) if language else unknown_language(each.text)
         for each in documents
     ]
-    for doubt in sorted(set(filter(None, doubts))):
-        warnings.warn(doubt if language else f"some text is {doubt}", ScriptWarning, stacklevel=3)
+    for said in sorted(set(filter(None, doubts))):
+        warnings.warn(said if language else f"some text is {said}", ScriptWarning, stacklevel=3)
     legible = [x for x, doubt in zip(documents, doubts, strict=True) if language or not doubt]
     predictions, results = iter(model.predict(legible, progress)), []
     for each, doubt in zip(documents, doubts, strict=True):

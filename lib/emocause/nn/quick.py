@@ -98,7 +98,7 @@ class RowsOnDisk(nn.Module):
             for row, id in zip(rows, ids.flatten().tolist(), strict=True):
                 opened.seek(self._start + id * row.nbytes)
                 opened.readinto(row.data)
-        return torch.from_numpy(rows).unflatten(0, ids.shape)
+        return torch.from_numpy(rows).view(*ids.shape, self._width)
 
 
 def _quantise(layer: PackedLayer, typical: Tensor) -> Tensor:

@@ -28,7 +28,7 @@ HARD = frozenset(
     | {"rhetorical zh", "zh superlative idiom", "stretched or misspelt", "code switch"}
     | {"plain praise", "plain complaint", "non answer", "recommend", "title case"}
 )
-REHEARSED = 7  # one in so many of the other texts is read in the second stage too
+REHEARSED = 5  # one in so many of the other texts is read in the second stage too
 HEADED = 0.08  # the share of texts that get a heading such as "Comments", which changes nothing
 
 
