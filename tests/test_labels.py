@@ -58,7 +58,9 @@ def test_the_shipped_model_learns_only_from_open_texts_that_are_not_held_out(mon
     with pytest.raises(KeyboardInterrupt):
         span_runs.ShippedSpanRun().compute(tmp_path)
     assert {each.source for each in learnt} == OPENLY_LICENSED
-    scored = {x.sha256 for x in labelled_texts(None) if x.use not in LEARNT}
+    scored = {
+        x.sha256 for x in labelled_texts(None) if x.use not in (*span_runs.TRAINING, "second stage")
+    }
     assert not {each.sha256 for each in learnt} & (scored | held_out_hashes("en"))
 
 

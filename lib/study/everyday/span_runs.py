@@ -92,7 +92,8 @@ class ShippedSpanRun(Job):
             for at, (each, document) in enumerate(zip(texts, with_headings(texts), strict=True))
             if at % REHEARSED == 0 or (each.kind in HARD if general else each.source != WRITTEN)
         ]
-        again += with_headings(chosen("second stage")) if general else []
+        if general:
+            again += with_headings([x for x in chosen("second stage") if x.sha256 not in held_out])
         shutil.rmtree(home := weights_folder(SHIPPED_MODELS / self.model, folder), True)
         second = {"start_from": start, "epochs": self.epochs, "checkpoint": checkpoint}
         trained(again, development, output=home, **second)
