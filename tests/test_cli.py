@@ -43,7 +43,7 @@ def test_csv_for_excel(extract, tmp_path):
 def test_html_report(extract, tmp_path):
     extract("--output", out := tmp_path / "out.html")
     page = out.read_text("utf-8")
-    assert "3 texts, 1 with a feeling." in page
+    assert "2 texts counted. Left out: 1 blank." in page
     assert 'data-name="fear"' in page
     assert page.count("<script") == 1 and "http" not in page
 

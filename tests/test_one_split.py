@@ -104,7 +104,7 @@ def test_a_run_keeps_the_epoch_that_is_best_on_development_data(on_samples, tmp_
     assert [same(kept_weights(tmp_path), each) for each in seen] == [False, True, False]
 
 
-def test_a_run_with_lora_resumes_and_keeps_its_weights(on_samples, tmp_path, monkeypatch):
+def test_a_run_with_lora_resumes_and_keeps_its_weights(on_samples, tmp_path, monkeypatch, float32_training):
     job = on_samples(epochs=2, frozen=True, adapted_layers=1, batch_size=64, test_by_epoch=True)
     whole, resumed, scorings = tmp_path / "whole", tmp_path / "resumed", []
     make_record(job, whole)
@@ -125,7 +125,8 @@ def test_a_run_with_lora_resumes_and_keeps_its_weights(on_samples, tmp_path, mon
     assert not list(resumed.rglob("*.partial"))
 
     weights = kept_weights(resumed)
-    assert same(weights, kept_weights(whole))
+    # Its checkpoint rounds Adam's moments.
+    torch.testing.assert_close(weights, kept_weights(whole), atol=1e-4, rtol=0)
     assert any(each.any() for name, each in weights.items() if name.endswith("up.weight"))
     reader = load_model(resumed / "models" / "kept", "cpu").reader
     again = scored.scored_predictions(reader, job.load_split().test[:1])

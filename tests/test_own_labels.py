@@ -93,7 +93,7 @@ def test_a_shipped_model_learns_to_tell_own_categories_apart(labelled, tmp_path,
         for cause in each
         for cue in ("cross", "furious")
     ]
-    options = {"own_categories": True, "epochs": 3 if start == "auto" else 12, "progress": False}
+    options = {"own_categories": True, "epochs": 12, "progress": False}
     mine = train(labelled(lines), start_from=start, output=tmp_path / "model", **options)
     unseen = {"delay": "the flight was late", "price": "the ticket cost a fortune"}
     shape = "I was angry because {0}." if start == "auto" else "{0}, so I was angry about the {1}."

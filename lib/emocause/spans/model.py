@@ -88,5 +88,6 @@ class SpanModel(Model):
                 category_learning_rate=rate if known else _NEW_CATEGORY_LEARNING_RATE,
                 keep="best or start",
             )
+            effort = effort._replace(continued=known)  # new categories need a new head's steps
         epochs = effort.enough_epochs(schedule.epochs, count / schedule.batch_size)
         return replace(schedule, epochs=epochs)
