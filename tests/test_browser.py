@@ -110,7 +110,9 @@ class Demo:
 
     def type_category(self, words, category):
         self.text.get_by_text(words).click()
-        self.page.get_by_placeholder("Other category").press_sequentially(category)
+        box = self.page.get_by_placeholder("Other category")
+        box.click()  # waits until it is shown, which typing does not
+        box.press_sequentially(category)
 
     def downloaded(self, button="Download"):
         return [json.loads(line) for line in self.download(button).splitlines()]
