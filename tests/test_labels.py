@@ -25,8 +25,9 @@ def close_pairs(texts):
 
     held = CountVectorizer(analyzer=runs, binary=True).fit_transform(texts)
     sizes = held.getnnz(axis=1)
-    uses = ["training" if each.use == "second stage" else each.use for each in texts]
-    parts = {use: [at for at, its in enumerate(uses) if its == use] for use in set(uses)}
+    parts = {}
+    for at, text in enumerate(texts):
+        parts.setdefault("training" if text.use in LEARNT else text.use, []).append(at)
     for one, other in combinations(parts.values(), 2):
         shared = (held[one] @ held[other].T).tocoo()
         union = sizes[one][shared.row] + sizes[other][shared.col] - shared.data
@@ -58,9 +59,7 @@ def test_the_shipped_model_learns_only_from_open_texts_that_are_not_held_out(mon
     with pytest.raises(KeyboardInterrupt):
         span_runs.ShippedSpanRun().compute(tmp_path)
     assert {each.source for each in learnt} == OPENLY_LICENSED
-    scored = {
-        x.sha256 for x in labelled_texts(None) if x.use not in (*span_runs.TRAINING, "second stage")
-    }
+    scored = {x.sha256 for x in labelled_texts(None) if x.use not in LEARNT}
     assert not {each.sha256 for each in learnt} & (scored | held_out_hashes("en"))
 
 

@@ -104,7 +104,9 @@ def test_a_run_keeps_the_epoch_that_is_best_on_development_data(on_samples, tmp_
     assert [same(kept_weights(tmp_path), each) for each in seen] == [False, True, False]
 
 
-def test_a_run_with_lora_resumes_and_keeps_its_weights(on_samples, tmp_path, monkeypatch, float32_training):
+def test_a_run_with_lora_resumes_and_keeps_its_weights(
+    on_samples, tmp_path, monkeypatch, float32_training
+):
     job = on_samples(epochs=2, frozen=True, adapted_layers=1, batch_size=64, test_by_epoch=True)
     whole, resumed, scorings = tmp_path / "whole", tmp_path / "resumed", []
     make_record(job, whole)

@@ -18,7 +18,6 @@ _FILES = ("en", "zh", WRITTEN)
 Use = Literal[
     "training",
     "uncertain",  # training texts that a first model was least sure of
-    "second stage",  # written texts of the hard kinds, for the shipped model's second stage
     "development",
     "test",
     "second",  # test texts, labelled again without sight of the first labels

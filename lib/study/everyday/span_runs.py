@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emocause.extractor import AUTO, MODEL_FOLDERS, SHIPPED_MODELS, Extractor
+from emocause.extractor import AUTO, SHIPPED_MODELS, Extractor
 from emocause.nn.saving import WEIGHTS, read_description
 from emocause.result import labelled_result
 from emocause.text.document import Document
@@ -23,12 +23,7 @@ from study.harness.records import Job, Outcome, weights_folder
 OPEN_SOURCES = ("nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN)
 TRAINING: tuple[Use, ...] = ("training", "uncertain")
 DEVELOPMENT: tuple[Use, ...] = ("development", "question development", "written development")
-HARD = frozenset(
-    {"comparative", "counterfactual", "emoji only", "emoji verdict", "score", "sarcasm"}
-    | {"rhetorical zh", "zh superlative idiom", "stretched or misspelt", "code switch"}
-    | {"plain praise", "plain complaint", "non answer", "recommend", "title case"}
-)
-REHEARSED = 5  # one in so many of the other texts is read in the second stage too
+REHEARSED = 5  # `zh` has learnt the written texts already, and reads one in so many again
 HEADED = 0.08  # the share of texts that get a heading such as "Comments", which changes nothing
 
 
@@ -67,7 +62,7 @@ class ShippedSpanRun(Job):
     """The model for all languages or, as "zh", that one continued on the Chinese sources."""
 
     model: str = "everyday"
-    epochs: int = 2  # of the continued training
+    epochs: int | None = None
 
     @property
     def name(self) -> str:
@@ -79,34 +74,28 @@ class ShippedSpanRun(Job):
         chosen = open_texts if general else partial(labelled_texts, "zh")
         held_out = held_out_hashes("en" if general else "zh")
         texts = [each for each in chosen(*TRAINING) if each.sha256 not in held_out]
-        development = [each.document() for each in chosen(*DEVELOPMENT)]
-        checkpoint, start = folder / f"{self.name}.checkpoint.partial", MODEL_FOLDERS[AUTO]
-        if general:
-            start = folder / f"{self.name}.first.partial"
-            if not start.exists():
-                first = {"language": AUTO, "output": start, "checkpoint": checkpoint}
-                trained(with_headings(texts), development, **first)
-        # The second stage dwells on what is new or hard, and a sample keeps the rest in mind.
-        again = [
+        training = [
             document
             for at, (each, document) in enumerate(zip(texts, with_headings(texts), strict=True))
-            if at % REHEARSED == 0 or (each.kind in HARD if general else each.source != WRITTEN)
+            if general or each.source != WRITTEN or at % REHEARSED == 0
         ]
-        if general:
-            again += with_headings([x for x in chosen("second stage") if x.sha256 not in held_out])
         shutil.rmtree(home := weights_folder(SHIPPED_MODELS / self.model, folder), True)
-        second = {"start_from": start, "epochs": self.epochs, "checkpoint": checkpoint}
-        trained(again, development, output=home, **second)
-        before, saved = (read_description(each) for each in (start, home))
+        trained(
+            training,
+            [each.document() for each in chosen(*DEVELOPMENT)],
+            language=AUTO,
+            start_from=None if general else AUTO,
+            epochs=self.epochs,
+            output=home,
+            checkpoint=folder / f"{self.name}.checkpoint.partial",
+        )
+        saved = read_description(home)
         result = {
             "training_texts": saved["training"]["training_documents"],
             "history": saved["training"]["history"],
-            "first_stage": {x: before["training"][x] for x in ("training_documents", "history")},
             "threshold": saved["decoder"]["threshold"],
             "weights_sha256": file_hash(home / WEIGHTS),
         }
-        if general:
-            shutil.rmtree(start)
         return Outcome(result, label_hashes())
 
     def headline(self, result: dict[str, Any]) -> dict[str, float]:
