@@ -15,7 +15,8 @@ from emocause.text.document import Finding, Span
 # A cue is also bold and a cause's underline dotted, for readers without colour vision.
 _CUE = "background-color:rgba(230,159,0,0.3);border-bottom:2px solid #e69f00"
 _CAUSE = "background-color:rgba(60,160,230,0.26);border-bottom:2px dotted #3c9fe0"
-_TAG = '<small class="tag" dir="ltr" style="font-size:11px;white-space:nowrap;opacity:0.8"> [{}]</small>'
+_TAG_LOOK = "font-size:11px;white-space:nowrap;opacity:0.8"
+_TAG = f'<small class="tag" dir="ltr" style="{_TAG_LOOK}"> [{{}}]</small>'
 _CELL = (
     "text-align:left;vertical-align:top;padding:4px 8px;max-width:none;"
     "border-bottom:1px solid rgba(128,128,128,0.35)"
