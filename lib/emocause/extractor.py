@@ -25,8 +25,8 @@ from emocause.text.unknown import unknown_language
 SHIPPED_MODELS = ASSETS / "models"
 CLAUSE_MODELS: dict[Language, str] = {"en": "en-novels", "zh": "zh-news"}
 AUTO = "auto"
-MODEL_FOLDERS = dict.fromkeys((AUTO, *LANGUAGES), SHIPPED_MODELS / "everyday") | {
-    name: SHIPPED_MODELS / name for name in CLAUSE_MODELS.values()
+MODEL_FOLDERS = dict.fromkeys((AUTO, "en"), SHIPPED_MODELS / "everyday") | {
+    name: SHIPPED_MODELS / name for name in ("zh", *CLAUSE_MODELS.values())
 }
 
 
