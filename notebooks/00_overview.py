@@ -95,6 +95,7 @@ emocause.widget()
 #
 # | Notebook | Its question |
 # |---|---|
+# | [11 The span model](11_span_model.ipynb) | How does it find the words of a reason? |
 # | [12 How good it is](12_how_good.ipynb) | How often is it right on everyday text? |
 # | [13 Your labels](13_your_labels.ipynb) | How do I train it on my own labels? |
 # | [14 Top reasons](14_top_reasons.ipynb) | What are the commonest reasons in many texts? |

@@ -3,7 +3,7 @@
 #   jupytext:
 #     formats: ipynb,py:percent
 #   kernelspec:
-#     display_name: Python 3 (ipykernel)
+#     display_name: Python 3
 #     language: python
 #     name: python3
 # ---
@@ -26,14 +26,11 @@ import json
 import tempfile
 from pathlib import Path
 
-import seaborn as sns
-
 import emocause
 from emocause.text.document import Document
 from study.everyday.frames import adaptation_scores
 from study.everyday.labels import WRITTEN, labelled_texts
-from study.harness.output import save_figure, save_table, say, with_intervals
-from study.harness.plot_style import BLUE, new_figure
+from study.harness.output import save_table, say, with_intervals
 
 
 def line(document: Document) -> str:
@@ -63,7 +60,7 @@ training, test, model = (Path(workspace.name) / n for n in ("train.jsonl", "test
 training.write_text("".join(lines[:texts]), "utf-8")
 test.write_text("".join(lines[texts:]), "utf-8")
 
-mine = emocause.train(training, start_from="en", own_categories=True, epochs=epochs, output=model)
+mine = emocause.train(training, start_from="auto", own_categories=True, epochs=epochs, output=model)
 mine.extract("The driver was kind, but the parcel came a week late.")
 
 # %% tags=["nbval-ignore-output"]
@@ -71,43 +68,32 @@ score = emocause.evaluate(test, model=mine).strict_cause_span
 workspace.cleanup()
 assert mine.categories == ("disliked", "liked") and score.correct > 0
 say(
-    f"On the texts that were kept out, {score.correct} of {score.gold} causes are found with the",
-    "right new category. `en` has seen these texts with its own categories, so this shows only",
-    "that the new names were learnt. The next section is a fair test.",
+    f"""On the texts that were kept out, {score.correct} of {score.gold} causes are found with the
+right new category. `auto` has seen these texts with its own categories, so this shows only that the
+new names were learnt. The next section is a fair test."""
 )
 
 # %% [markdown]
-# ## What 50 and 200 labels buy
+# ## What two hundred labels buy
 #
-# The shipped models never saw a **test-only source**: `worry` (English answers about feelings) or
-# `hotel` (Chinese reviews). We labelled further texts of each, for this experiment alone, and ran
-# `train` with `start_from` and no other choice. Scores are on that source's test texts, as
-# [notebook 12](12_how_good.ipynb) explains them. Each row is one run, and the brackets hold a 95%
-# interval from drawing the test texts again at random.
+# The shipped model never saw `worry`, a collection of English answers about how people felt in a
+# pandemic. We labelled further texts of it, for this experiment alone, and ran `train` once, with
+# `start_from="auto"` and no other choice. The scores are on that source's test texts, and
+# [notebook 12](12_how_good.ipynb) explains them. The brackets hold a 95% interval from drawing the
+# test texts again at random.
 
 # %%
 scores = adaptation_scores()
 shown = ["source", "labels", "texts", "cause F1", "change", "feelings found", "false alarms"]
 save_table(with_intervals(scores)[shown], "everyday_adaptation", decimals=3)
 
-# %%
-sources = scores.groupby("source", sort=False)
-figure, panels = new_figure(len(sources), sharey=True)
-for axes, (source, rows) in zip(panels, sources, strict=True):
-    sns.lineplot(rows, x="labels", y="cause F1", marker="o", color=BLUE, ax=axes)
-    axes.fill_between(rows["labels"], rows["cause F1 low"], rows["cause F1 high"], alpha=0.15)
-    axes.set(title=source, xticks=rows["labels"], ylabel="Test cause F1, with its 95% interval")
-save_figure(figure, "everyday_adaptation")
-
 # %% [markdown]
 # ## What the numbers say
 
 # %%
+after = scores.iloc[-1]
+by_chance = after["change low"] <= 0 <= after["change high"]
 say(
-    *(
-        f"\n- {row['labels']} labels of `{row['source']}` change cause F1 by {row['change']:+.3f}, "
-        + ("which chance could explain." if by_chance else "which is more than chance explains.")
-        for row in scores.query("labels > 0").to_dict("records")
-        for by_chance in [row["change low"] <= 0 <= row["change high"]]
-    )
+    f"""These {after["labels"]} labels change cause F1 by {after["change"]:+.3f}, which
+{"chance could explain" if by_chance else "is more than chance explains"}."""
 )

@@ -13,7 +13,7 @@ from study.everyday.labels import WRITTEN, labelled_texts
 from study.everyday.sources import SOURCES, held_out_hashes, source_texts
 
 OPENLY_LICENSED = {"nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN}
-LEARNT = {"training", "uncertain", "second stage"}
+LEARNT = {"training", "uncertain"}
 
 
 def close_pairs(texts):
@@ -50,8 +50,7 @@ def test_the_shipped_model_learns_only_from_open_texts_that_are_not_held_out(mon
 
     def trained(training, development, **options):
         learnt.extend(training)
-        if "start_from" in options:  # the last stage
-            raise KeyboardInterrupt
+        raise KeyboardInterrupt
 
     monkeypatch.setattr(span_runs, "with_headings", list)
     monkeypatch.setattr(span_runs, "trained", trained)
