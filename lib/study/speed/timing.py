@@ -75,8 +75,9 @@ class Timing(Job):
             for number, batch in enumerate(map(slice, [0, *ends], ends)):
                 for each in self.contenders[:: -1 if number % 2 else 1]:
                     work = processes[each].submit(each.timed, texts[batch], labelled[batch])
-                    rounds[each] += [work.result()] if number else []
+                    rounds[each].append(work.result())
             peaks = [pool.submit(peak_megabytes).result() for pool in processes.values()]
+        rounds = {each: its[1:] for each, its in rounds.items()}  # the first only warms up
         found = {x: [text for _, read in rounds[x] for text in read] for x in rounds}
         rows = []
         for each, peak in zip(self.contenders, peaks, strict=True):
