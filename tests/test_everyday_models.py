@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from emocause import Span
+from emocause import Extractor, Span
 from emocause.extractor import MODEL_FOLDERS
 from emocause.spans.scores import side, spans_match
 from study.everyday import plan
