@@ -13,7 +13,9 @@ _KNOWN = frozenset(
         vi xh yi zh un""",
     )
 )
-_NO_WORD = regex.compile(r"[@#]\w+|\S+://\S+|[^\p{L}\p{M}']+|(?<![\p{L}\p{M}])\p{M}+")
+_NO_WORD = regex.compile(
+    r"<[^<>]*>|&\w+;|[@#]\w+|\S+://\S+|[^\p{L}\p{M}']+|(?<![\p{L}\p{M}])\p{M}+"
+)
 _SHARED_SCRIPT = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Arabic}\p{Devanagari}]")
 _LEAST_LETTERS, _LEAST_PERCENT = 30, 90  # on less, CLD2 takes misspelt English for other languages
 
