@@ -20,7 +20,7 @@ from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, file_hash, load_run
 from study.cdmrc.scored import score
 from study.cdmrc.shipped import shipped_run
-from study.harness.records import COMMITTED_RUNS, Job, Outcome, load_record, make_record
+from study.harness.records import COMMITTED_RUNS, ROOT, Job, Outcome, load_record, make_record
 from study.harness.retrain import cost, differences
 from study.harness.sweep import sweep
 from study.plan import all_jobs, jobs_named
@@ -35,9 +35,13 @@ def test_every_planned_record_is_committed_and_nothing_else():
 
 
 def test_records_hold_no_corpus_text():
+    phrases = ROOT / "lib" / "study" / "assets" / "subjects" / "phrases.jsonl"
+    subjects = {json.loads(line)["subject"] for line in phrases.read_bytes().splitlines()}
     for job in all_jobs():
         result = load_record(job).result | {"topics": None}  # their names are labels, not texts
         text = json.dumps(result, ensure_ascii=False)
+        for ours in (*getattr(job, "questions", ()), *subjects):  # settings, and our own names
+            text = text.replace(json.dumps(ours), "")
         assert not regex.search(r"\p{Han}|[a-z]+ [a-z]+ [a-z]+ [a-z]+", text)
 
 
