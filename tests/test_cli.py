@@ -8,7 +8,8 @@ import pytest
 from openpyxl import load_workbook
 
 from emocause import extractor
-from emocause.files.inputs import InputFile, sample_file
+from emocause.files.inputs import InputFile
+from emocause.text.samples import sample_file
 from study.cdmrc.configurations import SMALL_ENCODER
 
 MIA = "Mia lost her passport, so she was terrified."

@@ -2,8 +2,8 @@ import pytest
 import torch
 
 from emocause import EmocauseError, Explainer, Extractor, evaluate
-from emocause.files.inputs import sample_file
 from emocause.nn import devices
+from emocause.text.samples import sample_file
 
 
 @pytest.fixture

@@ -13,13 +13,14 @@ from torch import nn
 from emocause import EmocauseError, Extractor, evaluate
 from emocause.cdmrc.passages import reading_spans
 from emocause.extractor import CLAUSE_MODELS, model_of
-from emocause.files.inputs import load_samples, sample_file
+from emocause.files.inputs import load_samples
 from emocause.method.decoding import Prediction
 from emocause.nn import devices, int8
 from emocause.nn.encoder import Encoder
 from emocause.nn.packed import PackedLayer
 from emocause.nn.tokens import EncoderInput
 from emocause.text.document import Document
+from emocause.text.samples import sample_file
 
 
 @torch.no_grad()

@@ -11,13 +11,13 @@ from emocause.cdmrc import model as clause_model
 from emocause.cdmrc.model import ClauseModel
 from emocause.cdmrc.reader import Reader
 from emocause.extractor import model_of
-from emocause.files.inputs import sample_file
 from emocause.method.decoding import Decoder
 from emocause.method.queries import Kind
 from emocause.text.build import build_document
 from emocause.text.document import Label
 from emocause.text.holding_out import in_pieces
 from emocause.text.line_breaks import paragraph_starts
+from emocause.text.samples import sample_file
 
 
 @pytest.fixture

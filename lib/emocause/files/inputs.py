@@ -24,9 +24,9 @@ from emocause.files.rows import Row as Row
 from emocause.files.rows import column_key
 from emocause.files.sheets import Grid, Sheet, headed_sheet, headless_sheet, numbered_headings
 from emocause.files.table_texts import table_texts
-from emocause.paths import ASSETS
 from emocause.text.build import build_document
 from emocause.text.document import MAX_CHARACTERS, Document, Language
+from emocause.text.samples import sample_file
 
 PROSE_SUFFIXES = (".txt", ".md", ".markdown")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -302,11 +302,6 @@ def chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
             chunk, characters = [], 0
     if chunk:
         yield chunk
-
-
-def sample_file(language: Language) -> Path:
-    """About 40 model-labelled documents in the training format."""
-    return ASSETS / "samples" / f"{language}.jsonl"
 
 
 def load_samples(language: Language) -> list[Document]:

@@ -36,10 +36,9 @@ def span_predictions(
     rows = turn.tags.tolist()
     runs = [_trimmed(likeliest_runs(x[: len(at)]), at) for x, at in zip(rows, places, strict=True)]
     tags = (turn.tags.exp() * turn.feeling.sigmoid()[:, None, None]).cpu()
-    sides: list[str | None] = [side(name) for name in categories] or [None]
-    same_side = turn.tags.new_tensor([[one == other for other in sides] for one in sides])
-
     labels: Sequence[str | None] = categories or [None]
+    sides = list(map(side, labels))
+    same_side = turn.tags.new_tensor([[one == other for other in sides] for one in sides])
 
     def ask(numbers: list[int]) -> Iterator[Prediction]:
         answers = network.second_turn(turn.words[numbers], [runs[each] for each in numbers])

@@ -24,7 +24,7 @@ _IN_INT8 = {ENCODER[0], *(each.encoder[0] for each in PROFILES.values())}  # as 
 _FORMAT_3 = {"rank": 16, "reads_context": False}
 _CONTINUED_LEARNING_RATE = 2e-4
 _MANY_TEXTS, _RATE_FOR_MANY = 2000, 6e-4  # so many hardly pull a model away from what it knew
-_NEW_CATEGORY_LEARNING_RATE = 1e-2  # a user's own start from nothing, and get only a few epochs
+_NEW_CATEGORY_LEARNING_RATE = 1e-2  # a user's own start from nothing
 
 
 class SpanModel(Model):
@@ -64,7 +64,8 @@ class SpanModel(Model):
         before = self.reader.settings, self.decoder
         if kept_epoch(history).number:
             self.decoder = calibrated(self.reader, development, self.decoder)
-        if effort.continued and self._f1(development) < history[0].development_f1:
+        changed = (self.reader.settings, self.decoder) != before
+        if changed and effort.continued and self._f1(development) < history[0].development_f1:
             self.reader.settings, self.decoder = before
         return asdict(schedule), history
 

@@ -12,7 +12,7 @@ from emocause.extractor import AUTO, MODEL_FOLDERS, Extractor, decoder_of, strea
 if TYPE_CHECKING:
     from emocause.widget.panel import Panel
 
-_SHIPPED = sorted([*MODEL_FOLDERS, AUTO], key=len)
+_SHIPPED = sorted(MODEL_FOLDERS, key=len)
 
 
 def widget(model: Extractor | str | os.PathLike[str] = AUTO) -> Any:

@@ -16,13 +16,14 @@ from emocause.cdmrc.fitting import encoded_once, fit
 from emocause.cdmrc.model import ClauseModel, categories_of, new_reader
 from emocause.cdmrc.pair_model import PairModel
 from emocause.cdmrc.settings import ModelSettings
-from emocause.files.inputs import load_samples, sample_file
+from emocause.files.inputs import load_samples
 from emocause.method.decoding import Decoder
 from emocause.nn.devices import best_device, seeded
 from emocause.nn.pretrained import Pretrained
 from emocause.nn.saving import WEIGHTS
 from emocause.nn.trainer import Epoch, kept_epoch, seconds_spent
 from emocause.paths import atomically
+from emocause.text.samples import sample_file
 from study.cdmrc import corpora, scored
 from study.cdmrc.audit import filters
 from study.cdmrc.baselines import BASELINES

@@ -5,7 +5,6 @@ import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from emocause.reasons.summary import reasons
 from emocause.result import Result, labelled_result
@@ -62,6 +61,3 @@ class ThemeCost(Job):
             ]
             results.append(labelled_result(document.with_findings(findings)))
         return results
-
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return result
