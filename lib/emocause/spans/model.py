@@ -78,6 +78,8 @@ class SpanModel(Model):
         count = sum(len(excerpts(each, self.reader.longest(each.text))) for each in training)
         if count < 20 * schedule.batch_size:
             schedule = replace(schedule, batch_size=4)
+        elif count > 1000 * schedule.batch_size:  # a CPU multiplies many rows more efficiently
+            schedule = replace(schedule, batch_size=32)
         if effort.continued:
             rate = _RATE_FOR_MANY if count >= _MANY_TEXTS else _CONTINUED_LEARNING_RATE
             known = set(self.categories) <= set(CATEGORIES)
