@@ -11,13 +11,12 @@ CROSS = paper("zh").changed(
 UNSEGMENTED = TrainingRun(CROSS, "zh20", 1)
 SEGMENTED = TrainingRun(CROSS.changed("paper-1", segments="alternating"), "zh20", 1)
 
-# A cheaper training of the same model: five layers are cached, and five more learn by LoRA.
+# A cheaper training of the same model: five layers are cached, and three more learn by LoRA.
 _CHEAPER = CROSS.changed(
     "cross-lora",
     frozen=True,
-    layer=10,
-    adapted_layers=5,
-    rank=8,
+    layer=8,
+    adapted_layers=3,
     second_turn_above=0.15,
     epochs=3,
     keep="last",
