@@ -39,7 +39,7 @@ from torch.testing import assert_close
 from emocause import Extractor
 from emocause.cdmrc.clause_vectors import encode
 from emocause.cdmrc.model import new_reader
-from emocause.extractor import decoder_of, model_of
+from emocause.extractor import model_of
 from emocause.method.decoding import Candidate
 from emocause.method.losses import answer_losses
 from emocause.method.queries import Kind, Query, query_text, training_instances
@@ -51,7 +51,7 @@ from study.harness.plot_style import new_figure
 
 torch.set_grad_enabled(False)
 extractor = Extractor.load("en-novels", float32=True)
-reader, decoder = model_of(extractor).reader, decoder_of(extractor)
+reader, decoder = model_of(extractor).reader, model_of(extractor).decoder
 clauses = build_document("example", text).texts
 n = len(clauses)
 if not (0 <= emotion_clause < n and 0 <= cause_clause < n):

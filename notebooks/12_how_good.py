@@ -255,7 +255,8 @@ save_figure(figure, "everyday_thresholds")
 
 # %%
 joined = frames.long_readings().query("texts == texts.max()")
-save_table(joined[["language", "texts", "joined", "kept", "new"]], "everyday_joined", decimals=3)
+columns = ["model", "language", "texts", "joined", "kept", "new"]
+save_table(joined[columns], "everyday_joined", decimals=3)
 
 # %% [markdown]
 # ## The clause models on their own kind of text
@@ -264,25 +265,7 @@ save_table(joined[["language", "texts", "joined", "kept", "new"]], "everyday_joi
 # ([notebook 01](01_data.ipynb)), and is scored on that split and on the library's own samples.
 
 # %%
-table = clause_models.scores_table().drop(columns=["pair P", "pair R"])
-save_table(table, "shipped_scores", decimals=3)
-
-# %% [markdown]
-# Benchmark documents come already cut into clauses. We put punctuation back into the test documents
-# and let the library cut that *prose*. *Untidy* prose is also hard-wrapped and, in Chinese, in
-# traditional script with half-width marks. The other columns join all the documents, as above.
-
-# %%
-save_table(clause_models.prose_table(), "shipped_prose", decimals=3)
-
-# %% [markdown]
-# Their false alarms are counted on *stretches*: runs of a test document's clauses that hold no
-# labelled emotion. The corpora do not label every emotion, so a stretch may well hold one. We
-# therefore also count the stretches with none of the training part's emotion keywords, which
-# favours the models. *Neutral* texts are model-labelled instructions, notices and reports.
-
-# %%
-save_table(clause_models.false_alarm_table(), "shipped_false_alarms", decimals=3)
+save_table(clause_models.scores_table(), "shipped_scores", decimals=3)
 
 # %% [markdown]
 # ## What the numbers say

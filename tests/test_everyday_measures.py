@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from emocause import Extractor, Finding, Span
+from emocause.method.decoding import Decoder
 from study.everyday import readings
 from study.everyday.frames import calibration_bins
 from study.everyday.labels import WRITTEN, LabelledText
@@ -107,6 +108,6 @@ def test_a_reading_gives_the_model_its_questions_only_if_asked(asked, monkeypatc
         return [SimpleNamespace(findings=[]) for _ in texts]
 
     monkeypatch.setattr(Extractor, "load", lambda _: SimpleNamespace(extract_many=extract_many))
-    monkeypatch.setattr(readings, "decoder_of", lambda _: SimpleNamespace(threshold=0.5))
+    monkeypatch.setattr(readings, "model_of", lambda _: SimpleNamespace(decoder=Decoder()))
     Reading("en-novels", None, "written development", asked).compute(tmp_path)
     assert bool(given) is asked

@@ -11,7 +11,6 @@ from emocause.method.decoding import Decoder
 from emocause.result import labelled_result
 from emocause.text.build import build_document
 from emocause.text.document import MAX_CHARACTERS
-from study.cdmrc.own_text import neutral_texts
 
 MIA = "Mia lost her passport, so she was terrified."
 
@@ -107,8 +106,8 @@ def test_text_without_emotion_gives_no_pair(english, chinese):
 
 @pytest.mark.parametrize("separator", [" ", "\n\n"])
 def test_a_passage_keeps_its_pair_inside_a_long_text(english, separator):
-    filler = neutral_texts("en", "development")
-    text = separator.join([*filler[:7], MIA, *filler[7:14]])
+    filler = [f"Room {n} opens at nine, and its key is kept at the desk." for n in range(14)]
+    text = separator.join([*filler[:7], MIA, *filler[7:]])
     assert links(english.extract(MIA))[0] in links(english.extract(text))
 
 
@@ -196,7 +195,7 @@ def test_a_threshold_that_the_strategy_lacks_gets_one_warning(english):
 
 def test_a_shipped_model_is_pickled_as_its_name(english, monkeypatch):
     asked, pickled = [], pickle.dumps(english)
-    stand_in = Extractor(model_of(english), Decoder())
+    stand_in = Extractor(model_of(english))
     monkeypatch.setattr(Extractor, "load", lambda name, **_: asked.append(name) or stand_in)
     assert pickle.loads(pickled) is pickle.loads(pickled) is stand_in
     assert asked == ["en-novels"]

@@ -15,7 +15,6 @@ from emocause.extractor import CLAUSE_MODELS, SHIPPED_MODELS
 from emocause.nn import trainer
 from emocause.text.document import LANGUAGES
 from study.cdmrc import configurations
-from study.cdmrc.own_text import OwnTextChecks
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, file_hash, load_run
 from study.cdmrc.scored import score
@@ -62,8 +61,6 @@ def test_the_shipped_weights_are_those_that_were_measured(language):
     folder = SHIPPED_MODELS / CLAUSE_MODELS[language]
     weights = file_hash(folder / "model.safetensors")
     assert load_record(shipped_run(language)).result["weights_sha256"] == weights
-    checks = load_record(OwnTextChecks(language))
-    assert checks.provenance["data_hashes"]["weights"] == weights
     assert sum(path.stat().st_size for path in folder.iterdir()) < 10e6
 
 

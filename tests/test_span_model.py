@@ -252,7 +252,7 @@ def test_calibration_brings_scores_to_the_share_that_is_right(trained):
     texts = lessons()[:16] * 8 + [each.with_findings([]) for each in lessons()[:16]] * 4
 
     def gap():
-        results = Extractor(model, USUAL_DECODER).extract_many([each.text for each in texts])
+        results = Extractor(model).extract_many([each.text for each in texts])
         pairs = list(zip(results, texts, strict=True))
         right = [x for found, gold in pairs for x in are_right(found.findings, gold.findings)]
         return (sum(x.score for each in results for x in each.findings) - sum(right)) / len(right)

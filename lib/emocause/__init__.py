@@ -7,35 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from emocause.errors import EmocauseError, ScriptWarning
-    from emocause.evaluation import evaluate
-    from emocause.explainer import Explainer, Explanation
-    from emocause.extractor import Extractor
-    from emocause.reasons.summary import Reasons, reasons
-    from emocause.reasons.theme import Theme
-    from emocause.result import Pair, Result
-    from emocause.text.document import Clause, Finding, Span
-    from emocause.training import train
-    from emocause.widget.demo import widget
-
-__all__ = [
-    "Clause",
-    "EmocauseError",
-    "Explainer",
-    "Explanation",
-    "Extractor",
-    "Finding",
-    "Pair",
-    "Reasons",
-    "Result",
-    "ScriptWarning",
-    "Span",
-    "Theme",
-    "evaluate",
-    "reasons",
-    "train",
-    "widget",
-]
+    from emocause.errors import EmocauseError as EmocauseError
+    from emocause.errors import ScriptWarning as ScriptWarning
+    from emocause.evaluation import evaluate as evaluate
+    from emocause.explainer import Explainer as Explainer
+    from emocause.explainer import Explanation as Explanation
+    from emocause.extractor import Extractor as Extractor
+    from emocause.reasons.summary import Reasons as Reasons
+    from emocause.reasons.summary import reasons as reasons
+    from emocause.reasons.theme import Theme as Theme
+    from emocause.result import Pair as Pair
+    from emocause.result import Result as Result
+    from emocause.text.document import Clause as Clause
+    from emocause.text.document import Finding as Finding
+    from emocause.text.document import Span as Span
+    from emocause.training import train as train
+    from emocause.widget.demo import widget as widget
 
 # Imported on first use, so that `emocause --help` need not wait for torch.
 _HOMES = {
@@ -56,6 +43,7 @@ _HOMES = {
     "train": "training",
     "widget": "widget.demo",
 }
+__all__ = list(_HOMES)
 
 # Two rooms share their names with public functions. Python binds a package's name when it is
 # first imported, so they are imported here, while still empty, and the names are freed.

@@ -133,7 +133,7 @@ def _train(arguments: Namespace) -> None:
 
     train(**vars(arguments))
     about = json.loads((arguments.output.expanduser() / DESCRIPTION).read_bytes())["training"]
-    chosen = about["history"][about["chosen_epoch"] - 1]
+    chosen = next(each for each in about["history"] if each["number"] == about["chosen_epoch"])
     print(
         f"Saved epoch {chosen['number']} in {arguments.output}: {about['development_measure']} "
         f"{chosen['development_f1']:.3f} on {len(about['development_ids'])} development documents"

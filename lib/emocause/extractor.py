@@ -11,9 +11,8 @@ from typing import Any, NamedTuple, cast
 
 from emocause.errors import EmocauseError, ScriptWarning
 from emocause.files.inputs import CHUNK_CHARACTERS, Row, chunks
-from emocause.method.decoding import Decoder, Strategy
+from emocause.method.decoding import Strategy
 from emocause.method.model import Model
-from emocause.method.queries import Style
 from emocause.paths import ASSETS
 from emocause.result import Result
 from emocause.store import load_model
@@ -42,8 +41,8 @@ class _Origin(NamedTuple):
 class Extractor:
     """Finds feelings and their causes. Get one from `Extractor.load`."""
 
-    def __init__(self, model: Model, decoder: Decoder, name: str | None = None) -> None:
-        self._model, self._decoder, self._name = model, decoder, name
+    def __init__(self, model: Model, name: str | None = None) -> None:
+        self._model, self._name = model, name
         self._origin: _Origin | None = None
 
     @classmethod
@@ -64,7 +63,7 @@ class Extractor:
             opened.reader.settings = replace(opened.reader.settings, language=source)
         if not float32:
             opened.quicken()
-        extractor = cls(opened, opened.decoder, os.fspath(model))
+        extractor = cls(opened, os.fspath(model))
         extractor._origin = _Origin(source, float32, device, uuid.uuid4())
         return extractor
 
@@ -92,9 +91,8 @@ class Extractor:
         threshold: float | None = None,
     ) -> Result:
         """A string is cut into clauses; a list is one document that is already cut."""
-        return self.extract_many([text], question=question, strategy=strategy, threshold=threshold)[
-            0
-        ]
+        read = self.extract_many([text], question=question, strategy=strategy, threshold=threshold)
+        return read[0]
 
     def extract_many(
         self,
@@ -123,15 +121,6 @@ def model_of(extractor: Extractor) -> Model:
     return extractor._model
 
 
-def decoder_of(extractor: Extractor) -> Decoder:
-    return extractor._decoder
-
-
-def style_of(extractor: Extractor) -> Style:
-    """How its queries are worded."""
-    return extractor._model.style
-
-
 def document_results(
     extractor: Extractor,
     documents: Sequence[Document],
@@ -139,7 +128,7 @@ def document_results(
     threshold: float | None = None,
     progress: bool = False,
 ) -> list[Result]:
-    model, decoder = extractor._model, extractor._decoder
+    model, decoder = extractor._model, extractor._model.decoder
     if not decoder.adjusted(strategy, threshold).has_threshold:  # checked before the work
         threshold = None
     # A model for one language reads every text. One for all leaves out those that it cannot know.

@@ -14,7 +14,6 @@ from study.cdmrc.baselines.rules import RuleName, RuleRuns
 from study.cdmrc.baselines.runs import COMPARED_ON, baseline_runs, trials
 from study.cdmrc.corpora import BENCHMARKS, REBALANCED
 from study.cdmrc.corpus_statistics import CorpusStatistics
-from study.cdmrc.own_text import OwnTextChecks
 from study.cdmrc.profiles import Profile, benchmark_runs
 from study.cdmrc.runs import SAMPLES, TrainingRun, on_every_split
 from study.cdmrc.shipped import shipped_run
@@ -55,11 +54,9 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     audited += map(Counts, COUNTED)
     cross, tuned = fine_tuning.paper_model(), fine_tuning.ONE_PASS_FINE_TUNED
     improved: list[Job] = []
-    shipped: list[Job] = []
     for language in LANGUAGES:
         improved += chain(*additions.screening_runs(language).values())
         improved += additions.improved_runs(language)
-        shipped += [shipped_run(language), OwnTextChecks(language)]
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
@@ -70,7 +67,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "08": [*compared, *ablated, *curves, *audited, cross, *tuned],
         "09": [*improved, *benchmarks, *tuned, cross, fine_tuning.SEGMENTED],
         "10": list(map(ToyRun, BENCHMARKS)),
-        "12": [*EVERYDAY_JOBS, *LONG_READINGS, *shipped],
+        "12": [*EVERYDAY_JOBS, *LONG_READINGS, *map(shipped_run, LANGUAGES)],
         "13": [*ADAPTATIONS, *(Reading(x.system, x.language) for x in ADAPTATIONS)],
         "14": [*THEME_JOBS, NhsSurvey()],
         "15": shipped_jobs(),

@@ -1,5 +1,6 @@
 """Cutting what is long into windows, and grouping what is short into batches."""
 
+import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -60,3 +61,11 @@ def like_with_like(items: Sequence[Item], size: int, key: Callable[[Item], int])
     """Shuffled items, sorted 16 training batches of `size` at a time, which halves the padding."""
     buckets = (items[at : at + 16 * size] for at in range(0, len(items), 16 * size))
     return [item for bucket in buckets for item in sorted(bucket, key=key)]
+
+
+def shuffled_batches(
+    items: Sequence[Item], size: int, key: Callable[[Item], int], rng: random.Random
+) -> list[list[Item]]:
+    ordered = like_with_like(rng.sample(items, len(items)), size, key)
+    batches = [ordered[at : at + size] for at in range(0, len(ordered), size)]
+    return rng.sample(batches, len(batches))

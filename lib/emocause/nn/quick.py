@@ -54,7 +54,7 @@ class Int8Backbone(Backbone):
         self._embeddings: Any = model.embeddings.forward  # not a submodule, so never saved
         model.embeddings.word_embeddings = RowsOnDisk(exact.pretrained)
         self._layers: list[PackedLayer] = []
-        states = self._embedded(typical)
+        states = self._embedded([typical])
         for layer in layers:  # one at a time, so that each reuses the memory of the last
             self._layers.append(PackedLayer(layer))
             states = _quantise(self._layers[-1], states)
@@ -68,15 +68,16 @@ class Int8Backbone(Backbone):
         for _, group in groupby(zip(reached, ordered, strict=True), lambda x: x[0] // _TOKENS):
             batch = [window for _, window in group]
             lengths = [len(each.ids) for each in batch]
-            states = torch.cat(list(map(self._embedded, batch)))
+            alike = groupby(batch, lambda each: len(each.ids))
+            states = torch.cat([self._embedded(list(same)) for _, same in alike])
             for layer in self._layers:
                 states = layer(states, lengths)
             made.update(zip(batch, states.split(lengths), strict=True))
         return [made[each] for each in windows]
 
-    def _embedded(self, window: TokenWindow) -> Tensor:
-        states: Tensor = self._embeddings(torch.tensor([window.ids]))[0]
-        return states
+    def _embedded(self, alike: list[TokenWindow]) -> Tensor:
+        states: Tensor = self._embeddings(torch.tensor([each.ids for each in alike]))
+        return states.flatten(0, 1)
 
 
 class RowsOnDisk(nn.Module):

@@ -88,10 +88,20 @@ def _themes(
     for label, places in members.items():
         findings = _typical_first([mentions[at] for at in places], reading.vectors[places], kind)
         subject = label if label in subjects else NO_SUBJECT
-        examples = _examples(findings, subject) if label in subjects else (label,)
+        shown = tuple(dict.fromkeys(filter(can_be_shown, map(_words, findings))))[:_EXAMPLES]
         new = subject == NO_SUBJECT if saved is None else label not in named
+        examples = shown if label in subjects else (label,)
         themes.append(Theme(label, kind, findings, new, subject, examples))
-    return themes
+    # An example must have the subject by itself, or it would widen the saved theme.
+    phrases = [phrase for theme in themes for phrase in theme.examples]
+    read = shipped_subjects().read(list(map(Cause.alone, phrases))).subjects
+    alone = dict(zip(phrases, read, strict=True))
+    return [
+        replace(x, examples=tuple(each for each in x.examples if alone[each] == x.subject))
+        if x.label in subjects
+        else x
+        for x in themes
+    ]
 
 
 def _saved_labels(reading: Reading, rows: Sequence[SavedTheme], kind: str) -> list[str]:
@@ -159,13 +169,6 @@ def _typical_first(mentions: list[Mention], vectors: np.ndarray, kind: str) -> l
     ranked = [mentions[at] for at in np.argsort(-merits, kind="stable")]
     firsts = {_words(each).lower(): each for each in reversed(ranked)}
     return sorted(ranked, key=lambda each: firsts[_words(each).lower()] is not each)
-
-
-def _examples(mentions: list[Mention], subject: str) -> tuple[str, ...]:
-    """Only phrases that have the subject by themselves, or they would widen the saved theme."""
-    phrases = list(dict.fromkeys(filter(can_be_shown, map(_words, mentions))))[:_EXAMPLES]
-    alone = shipped_subjects().read(list(map(Cause.alone, phrases))).subjects
-    return tuple(phrase for phrase, own in zip(phrases, alone, strict=True) if own == subject)
 
 
 def _words(mention: Mention) -> str:

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from emocause.method.decoding import Decoder
 from emocause.method.losses import LOSSES
-from emocause.nn.batching import like_with_like
+from emocause.nn.batching import shuffled_batches
 from emocause.nn.trainer import Epoch, Keep, Trainer, warm_up_then_decay
 from emocause.spans.excerpts import excerpts
 from emocause.spans.findings import decoded_findings
@@ -106,9 +106,7 @@ def lessons_of(reader: SpanReader, documents: Sequence[Document]) -> list[Lesson
 
 def _batches(lessons: list[Lesson], schedule: SpanSchedule, epoch: int) -> list[list[Lesson]]:
     rng, size = random.Random(f"{schedule.seed} order {epoch}"), schedule.batch_size
-    ordered = like_with_like(rng.sample(lessons, len(lessons)), size, lambda x: len(x.pieces.ids))
-    batches = [ordered[at : at + size] for at in range(0, len(ordered), size)]
-    return rng.sample(batches, len(batches))
+    return shuffled_batches(lessons, size, lambda each: len(each.pieces.ids), rng)
 
 
 def _backward(reader: SpanReader, batch: list[Lesson]) -> dict[str, Tensor]:

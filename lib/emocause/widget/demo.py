@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from emocause.errors import EmocauseError
-from emocause.extractor import AUTO, MODEL_FOLDERS, Extractor, decoder_of, stream_results, style_of
+from emocause.extractor import AUTO, MODEL_FOLDERS, Extractor, model_of, stream_results
 
 if TYPE_CHECKING:
     from emocause.widget.panel import Panel
@@ -32,9 +32,9 @@ def new_panel(model: Extractor | str | os.PathLike[str]) -> "Panel":
         return LoadedModel(
             lambda rows: (result for _, result in stream_results(extractor, rows)),
             extractor.categories,
-            decoder_of(extractor),
+            model_of(extractor).decoder,
             extractor.language or "en",
-            style_of(extractor),
+            model_of(extractor).style,
         )
 
     return Panel(list(dict.fromkeys([first_name, *_SHIPPED])), load)

@@ -272,7 +272,7 @@ class Panel:
 
     def _draw_threshold(self, tab: Any) -> None:
         decoder = self._model.decoder.adjusted(self.review.strategy, self.review.threshold)
-        in_force = self.review.current()[1].threshold  # with "auto", each language has its own
+        in_force = self.review.current()[1].threshold
         self.strategy.value = decoder.strategy
         self.threshold.min = 0.5 if decoder.strategy in PAPER_THRESHOLDS else 0.0
         self.threshold.value = decoder.threshold if in_force is None else in_force

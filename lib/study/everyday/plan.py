@@ -27,6 +27,7 @@ REVIEWS = [
     ReviewReading(AUTO, "XABSA", ("en", "es", "fr", "nl", "ru"), 150),
 ]
 LONG_READINGS = [LongReading(AUTO, *each) for each in (("en", 20), ("en", 200), ("zh", 200))]
+LONG_READINGS += [LongReading("en-novels", "en", 200)]
 TRAININGS = [ShippedSpanRun(), ShippedSpanRun("zh", 1)]
 EVERYDAY_JOBS = [
     *TRAININGS,

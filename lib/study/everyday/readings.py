@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
-from emocause.extractor import CLAUSE_MODELS, MODEL_FOLDERS, Extractor, decoder_of
+from emocause.extractor import CLAUSE_MODELS, MODEL_FOLDERS, Extractor, model_of
 from emocause.nn.saving import WEIGHTS
 from emocause.text.document import Finding, Language
 from study.cdmrc.runs import file_hash, use_fast_products
@@ -47,7 +47,7 @@ def _read(
     else:
         extractor = Extractor.load(model)
     results = extractor.extract_many(texts, question=questions, threshold=0)
-    return [each.findings for each in results], decoder_of(extractor).threshold, weights_hash(model)
+    return [x.findings for x in results], model_of(extractor).decoder.threshold, weights_hash(model)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from emocause.method.metrics import Score
-from emocause.nn.batching import like_with_like
+from emocause.nn.batching import shuffled_batches
 from emocause.nn.trainer import Epoch, Keep, Trainer
 from emocause.psan.detector import THRESHOLD, Detector, Verdict
 from emocause.psan.message import Message
@@ -59,7 +59,7 @@ def fit(
     seed: int,
 ) -> list[Epoch]:
     """Leaves `detector` at its best epoch; of equals, the first."""
-    rng = random.Random(seed)
+    rng, size = random.Random(seed), schedule.batch_size
 
     def backward(batch: list[Example]) -> dict[str, Tensor]:
         loss = _loss(detector, batch, schedule.guidance)
@@ -72,7 +72,7 @@ def fit(
 
     trainer = Trainer(
         detector,
-        batches=lambda _: _batches(training, schedule.batch_size, rng),
+        batches=lambda _: shuffled_batches(training, size, lambda x: len(x.message.words), rng),
         backward=backward,
         score=lambda: development_f1(detector.verdicts, development),
         groups=[{"params": list(detector.parameters()), "lr": schedule.learning_rate}],
@@ -84,13 +84,6 @@ def fit(
     with detector.encoded_once([each.message for each in (*training, *development)]):
         torch.manual_seed(seed)
         return trainer.run()
-
-
-def _batches(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
-    shuffled = rng.sample(examples, len(examples))
-    ordered = like_with_like(shuffled, size, lambda each: len(each.message.words))
-    batches = [ordered[at : at + size] for at in range(0, len(ordered), size)]
-    return rng.sample(batches, len(batches))
 
 
 def _loss(detector: Detector, batch: Sequence[Example], guidance: float) -> Tensor:

@@ -21,9 +21,7 @@ from study.harness.records import Job, Outcome, load_record
 class NhsSurvey(Job):
     questions: tuple[str, ...] = ("What was good?", "What could we do better?")
 
-    @property
-    def name(self) -> str:
-        return "reasons/nhs-survey"
+    name = "reasons/nhs-survey"
 
     def compute(self, folder: Path) -> Outcome:
         table = pd.read_csv(fetch(NHS_SURVEY), dtype=str, keep_default_na=False)

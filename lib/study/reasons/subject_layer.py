@@ -11,6 +11,7 @@ from emocause.reasons import embedding
 from emocause.reasons.subjects import SHIPPED, Cause
 from emocause.text.document import Span
 from study.cdmrc.runs import file_hash
+from study.everyday.labels import WRITTEN, labelled_texts
 from study.everyday.sources import source_hashes, source_texts
 from study.harness.records import COMMITTED_RUNS, Job, Outcome
 
@@ -26,9 +27,7 @@ class SubjectLayer(Job):
 
     inverse_penalty: float = 40.0
 
-    @property
-    def name(self) -> str:
-        return "reasons/subjects"
+    name = "reasons/subjects"
 
     def compute(self, folder: Path) -> Outcome:
         causes, subjects, sources = map(list, zip(*examples(), strict=True))
@@ -60,7 +59,7 @@ class SubjectLayer(Job):
             "accuracy on causes": float(right[held & real].mean()),
         }
         ours = {each.name: file_hash(each) for each in (_PHRASES, _CAUSES, path)}
-        return Outcome(result, ours | source_hashes(sorted(set(sources) - {""})))
+        return Outcome(result, ours | source_hashes(sorted(set(sources) - {"", WRITTEN})))
 
     def fit(self, vectors: np.ndarray, labels: np.ndarray) -> Any:
         from sklearn.linear_model import LogisticRegression
@@ -71,18 +70,16 @@ class SubjectLayer(Job):
         model = LogisticRegression(C=self.inverse_penalty, class_weight=weights, max_iter=300)
         return model.fit(vectors, labels)
 
-    def headline(self, result: dict[str, Any]) -> dict[str, float]:
-        return result
-
 
 def examples() -> list[tuple[Cause, str, str]]:
-    """Each with its subject, and its source unless it was written for this project."""
+    """Each with its subject, and its source unless it is a phrase of the list."""
     found = []
     for line in map(json.loads, _PHRASES.read_bytes().splitlines()):
         phrases = line["subject"], *line["phrases"]
         found += [(Cause.alone(each), line["subject"], "") for each in phrases]
+    written = {each.sha256: each.written_text for each in labelled_texts(None)}
     for line in map(json.loads, _CAUSES.read_bytes().splitlines()):
-        text = source_texts(line["source"])[line["sha256"]].text
+        text = written.get(line["sha256"]) or source_texts(line["source"])[line["sha256"]].text
         cause = Cause.within(text, Span.within(text, *line["cause"]))
         found.append((cause, line["subject"], line["source"]))
     return found

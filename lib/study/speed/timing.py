@@ -17,8 +17,8 @@ import torch
 from emocause.extractor import AUTO, MODEL_FOLDERS
 from emocause.spans.scores import SpanScores, score_findings
 from emocause.text.document import Document
+from emocause.text.normalise import as_prose
 from study.cdmrc.corpora import load_split
-from study.cdmrc.prose import as_typed
 from study.everyday.readings import weights_hash
 from study.everyday.sources import source_texts
 from study.harness.records import ROOT, Job, Outcome, peak_megabytes
@@ -36,7 +36,7 @@ def texts_of(kind: Texts) -> tuple[list[str], list[Document]]:
     """Distinct development texts and, for the benchmark's paragraphs, their labelled clauses."""
     if kind == "English paragraphs":
         documents = list({x.texts: x for x in load_split("en10", 1).development}.values())
-        return [as_typed(each, "en").text for each in documents], documents
+        return ["".join(as_prose(each.texts, "en")) for each in documents], documents
     by_source = [
         [
             each.text
