@@ -167,11 +167,11 @@ def test_help_does_not_import_torch():
 
 
 @pytest.mark.parametrize("chosen", [0, 1])
-def test_train_reports_the_epoch_that_it_saved(chosen, tmp_path, monkeypatch, capsys):
+def test_train_reports_the_epoch_that_it_saved(chosen, cli, tmp_path, monkeypatch):
     """Continued training has an epoch 0, which is the model as it came."""
     about = {"chosen_epoch": chosen, "development_measure": "span F1", "development_ids": ["a"]}
     about["history"] = [{"number": n, "development_f1": n / 10} for n in range(3)]
     (tmp_path / "model.json").write_text(json.dumps({"training": about}))
     monkeypatch.setattr("emocause.training.train", lambda **_: None)
-    assert main(["train", "labels.jsonl", "--output", str(tmp_path)]) == 0
-    assert f"epoch {chosen} in {tmp_path}: span F1 0.{chosen}00" in capsys.readouterr().out
+    _, printed, _ = cli("train", "labels.jsonl", "--output", tmp_path)
+    assert f"epoch {chosen} in {tmp_path}: span F1 0.{chosen}00" in printed

@@ -17,7 +17,7 @@ from study.__main__ import main
 from study.cdmrc.profiles import as_begun
 from study.cdmrc.runs import load_run
 from study.cdmrc.scored import score
-from study.harness.records import load_record
+from study.harness.records import load_record, read_record
 from study.plan import CROSS_ON_SAMPLES, all_jobs, jobs_named
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -129,7 +129,10 @@ def test_every_kind_of_job_in_record_version_1(former_runs):
     jobs = [as_begun(job, former_runs) for job in {*all_jobs(), *all_jobs("paper")}]
     records = [load_record(job, former_runs) for job in jobs if job.path(former_runs).exists()]
     found = {former_runs / f"{each.result['name']}.json.gz" for each in records}
-    assert found == set(former_runs.rglob("*.json.gz"))
+    # An experiment that is gone has no job, and its record is opened by its path.
+    gone = set(former_runs.rglob("*.json.gz")) - found
+    assert {path.parent.name for path in gone} <= {"paper-1", "unsegmented-1"}
+    assert all(read_record(path).result["name"] in path.as_posix() for path in gone)
 
 
 def test_an_upgraded_record_still_refuses_other_settings(former_runs):
