@@ -25,7 +25,7 @@ _BAD = ("bad", "rude", "late", "too slow", "dirty", "tasteless", "broken", "no h
 class SubjectLayer(Job):
     """Logistic regression. A first fit, without a fifth of the examples, is scored on those."""
 
-    inverse_penalty: float = 40.0
+    inverse_penalty: float = 20.0
 
     name = "reasons/subjects"
 
