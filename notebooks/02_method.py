@@ -125,7 +125,7 @@ save_figure(figure, "cdmrc_figure3_attention")
 # $$p_i = \operatorname{softmax}\big(W (h_i \oplus h_0) + b\big)$$
 #
 # The paper's model sends the query and the document through the encoder together. We call it the
-# **cross reader**. We ship no trained one, so we check the equation on a small untrained one.
+# **cross reader**. We check the equation on a small untrained one.
 
 # %%
 cross, seen = new_reader(small_cross().model, []).eval(), []

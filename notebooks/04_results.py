@@ -20,13 +20,61 @@
 # labelled pairs that are found, and **F1** is 2PR / (P + R). A pair is correct only if both its
 # clauses are. Emotion and cause scores count the clauses of the predicted pairs.
 #
-# **Our means over splits are those of the one-pass reader on a frozen encoder, and the published
-# CD-MRC is the fine-tuned cross reader.** [Notebook 02](02_method.ipynb) explains both. Our run of
-# the cross reader has a section of its own. After `./run_all.sh --retrain --profile paper` has
-# trained it on every split, set `profile` to `"paper"` to draw Tables 2 to 4 from those records.
+# The first section is on the paper's own model, the cross reader. **The means over splits that
+# follow it are those of our one-pass reader on a frozen encoder.** [Notebook 02](02_method.ipynb)
+# explains both. After `./run_all.sh --retrain --profile paper` has trained the cross reader on
+# every split, set `profile` to `"paper"` to draw Tables 2 to 4 from those records.
 
 # %% tags=["parameters"]
 profile = "laptop"
+
+# %%
+import pandas as pd
+import seaborn as sns
+
+from study.cdmrc import published
+from study.cdmrc.baselines.runs import CHOSEN, trials
+from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
+from study.cdmrc.corpora import BENCHMARKS
+from study.cdmrc.corpus_statistics import CorpusStatistics
+from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.reports.frames import by_epoch
+from study.cdmrc.reports.systems import by_split, headline, of_runs
+from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods
+from study.cdmrc.scored import category_accuracy
+from study.harness.output import save_figure, save_table, say, with_intervals
+from study.harness.plot_style import BLUE, ORANGE, draw_changes, new_figure
+from study.harness.records import load_record
+from study.harness.uncertainty import interval
+from study.harness.verdicts import gap, in_words
+
+# %% [markdown]
+# ## The paper's own model
+#
+# Training the cross reader as the paper does takes a GPU. Ours is **a cheaper training of the same
+# model**: its queries, network, losses and decoding are the paper's, but most of its encoder stays
+# as it was pretrained. [Notebook 09](09_readers.ipynb) has the details.
+#
+# It was trained on split 1 of the Chinese 8:1:1 benchmark, and uses no emotion filter. The brackets
+# hold a **95% interval**, the values that the measurement does not rule out. For one split it comes
+# from a **bootstrap**: we draw the test documents at random, with replacement, 2,000 times, and see
+# how far F1 moves. That leaves out the luck of the random seed.
+
+# %%
+cross, one_pass = of_runs([PAPER_MODEL]), headline("zh20").on(PAPER_MODEL.split)
+claimed = published.cdmrc_f1("zh20")
+rows = [
+    {"model": "Cross reader, cheaper training"} | cross.row(),
+    {"model": "One-pass reader, frozen"} | one_pass.row(),
+]
+save_table(with_intervals(pd.DataFrame(rows)), "cdmrc_cross_reader", decimals=3)
+
+# %%
+say(f"""
+Against our one-pass reader, the cross reader shows {in_words(cross.over(one_pass))}. It is
+{gap(cross.f1.value, claimed)} the published {claimed}, which is a mean of twenty splits and
+includes the gain of an emotion filter. [Notebook 08](08_audit.ipynb) measures that gain.
+""")
 
 # %% [markdown]
 # ## A row to a split
@@ -41,25 +89,6 @@ profile = "laptop"
 #   That suits a benchmark, where every document has a pair, and does not suit ordinary text.
 
 # %%
-import pandas as pd
-import seaborn as sns
-
-from study.cdmrc import published
-from study.cdmrc.baselines.runs import CHOSEN, trials
-from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
-from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.corpus_statistics import CorpusStatistics
-from study.cdmrc.fine_tuning import paper_model
-from study.cdmrc.reports.frames import by_epoch
-from study.cdmrc.reports.systems import by_split, headline, of_runs
-from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods
-from study.cdmrc.scored import category_accuracy
-from study.harness.output import save_figure, save_table, say, with_intervals
-from study.harness.plot_style import BLUE, ORANGE, draw_changes, new_figure
-from study.harness.records import load_record
-from study.harness.uncertainty import interval
-from study.harness.verdicts import gap, in_words
-
 READER = "Cross reader" if profile == "paper" else "One-pass reader"
 MEAN, FILTERED = "mean of directions", "harmonic, NTUSD filter"
 ALWAYS = "always the best pair (relies on every document having a pair)"
@@ -123,8 +152,7 @@ beside_the_paper("en10", "cdmrc_table04_english")
 # %% [markdown]
 # ## How far are we from the paper?
 #
-# Splits differ, so a mean comes with its **95% interval**: the values that the splits do not rule
-# out.
+# Splits differ, so each mean comes with a 95% interval over them.
 
 # %%
 short = {MEAN: "mean", FILTERED: "with\nNTUSD", ALWAYS: "always\nbest"}
@@ -156,24 +184,6 @@ which is {distance["zh10"]} the published figure. On the twenty Chinese splits i
 The paper's Chinese figures include a gain from its own filter. On the ten folds the NTUSD filter
 brings {filtering}. NTUSD has a word in {passing:.1%} of the labelled emotion clauses, and the
 filter loses the rest. [Notebook 08](08_audit.ipynb) looks into the paper's filter.
-""")
-
-# %% [markdown]
-# ## The paper's own model
-#
-# We have trained the cross reader on one split. An interval then comes from a **bootstrap**: we
-# draw the test documents at random, with replacement, 2,000 times, and see how far F1 moves. That
-# leaves out the luck of the random seed.
-
-# %%
-job = paper_model()
-cross, one_pass = of_runs([job]), headline(job.benchmark).on(job.split)
-say(f"""
-Trained for {job.schedule}, the cross reader scores {cross.f1.value:.3f} (95% interval
-{cross.f1.low:.3f} to {cross.f1.high:.3f}) on split {job.split} of the Chinese 8:1:1 benchmark,
-where the one-pass reader scores {one_pass.f1.value:.3f}. That is {in_words(cross.over(one_pass))},
-and does not show what the paper's full training reaches. [Notebook 09](09_readers.ipynb) has the
-two readers' learning curves and costs.
 """)
 
 # %% [markdown]

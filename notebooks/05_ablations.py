@@ -25,11 +25,51 @@
 # | Keyword features | Mark the words that showed an emotion in training | As in the paper |
 # | Emotion filter | Drops an emotion clause with no word from a list | Every clause may be one |
 #
-# The tables are of our one-pass reader, and the last section is on the paper's cross reader. After
+# The first section is on the paper's cross reader, and the others on our one-pass reader. After
 # `./run_all.sh --retrain --profile paper`, set `profile` to `"paper"` to draw them all from it.
 
 # %% tags=["parameters"]
 profile = "laptop"
+
+# %%
+import pandas as pd
+
+from emocause.method.queries import Kind, query_text
+from study.cdmrc import published
+from study.cdmrc.ablations import BY_STYLE
+from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.reports import variants
+from study.cdmrc.reports.frames import beside_published
+from study.cdmrc.reports.systems import PAPER_RULE, of_runs
+from study.harness.output import save_figure, save_table, say, show_table, with_intervals
+from study.harness.plot_style import draw_changes, new_figure
+from study.harness.verdicts import in_words
+
+# %% [markdown]
+# ## On the paper's own model
+#
+# This is our [cheaper training](09_readers.ipynb) of the cross reader, on split 1 of the Chinese
+# 8:1:1 benchmark. A direction's answers can be ignored, and a filter added, without training it
+# again. `change` is in F1, from the first row. The brackets hold 95% intervals, which come from
+# drawing the test documents again at random.
+
+# %%
+cross = of_runs([PAPER_MODEL])
+changed = {
+    "CD-MRC": cross,
+    "Its E→C answers alone": cross.adjusted("e-c"),
+    "Its C→E answers alone": cross.adjusted("c-e"),
+    "With the NTUSD filter": cross.with_word_list(),
+}
+table = pd.DataFrame({"variant": name} | each.row(cross) for name, each in changed.items())
+save_table(with_intervals(table.drop(columns="p")), "cdmrc_table05_cross_reader", decimals=3)
+
+# %%
+_, forward, backward, filtering = (in_words(each.over(cross)) for each in changed.values())
+say(f"""
+Using only the cross reader's E→C answers brings {forward}, and only its C→E answers {backward}.
+Adding the NTUSD filter brings {filtering}.
+""")
 
 # %% [markdown]
 # ## Comparing two models fold by fold
@@ -41,19 +81,6 @@ profile = "laptop"
 # direction, both turns above 0.5. **Our mean rule** gives our headline scores and chose the epoch.
 
 # %%
-import pandas as pd
-
-from emocause.method.queries import Kind, query_text
-from study.cdmrc import published
-from study.cdmrc.ablations import BY_STYLE
-from study.cdmrc.fine_tuning import paper_model
-from study.cdmrc.reports import variants
-from study.cdmrc.reports.frames import beside_published
-from study.cdmrc.reports.systems import PAPER_RULE, of_runs
-from study.harness.output import save_figure, save_table, say, show_table, with_intervals
-from study.harness.plot_style import draw_changes, new_figure
-from study.harness.verdicts import in_words
-
 rules = variants.rules(profile)
 removed = {rule: variants.removals(rule, profile) for rule in rules}
 full, less = (removed[PAPER_RULE][name] for name in ("CD-MRC", "Without the second turn"))
@@ -184,22 +211,4 @@ say(f"""
 By the paper's rule, {differing} of the three other wordings can be told from `find`. Asking with
 the target alone brings {in_words(changes["only-target"])}, and asking no second query brings
 {in_words(changes["no-target"])}.
-""")
-
-# %% [markdown]
-# ## On the paper's own model
-#
-# We have one run of the cross reader, and none that was trained without a part. But a direction's
-# answers can be ignored, and a filter added, without training again. These intervals come from
-# drawing one split's test documents again at random.
-
-# %%
-job = paper_model()
-cross = of_runs([job])
-forward, backward = (in_words(cross.adjusted(only).over(cross)) for only in ("e-c", "c-e"))
-filtering = in_words(cross.with_word_list().over(cross))
-say(f"""
-Trained for {job.schedule}, the cross reader scores {cross.f1.value:.3f} with both directions. Using
-only its E→C answers brings {forward}, and only its C→E answers {backward}. Adding the NTUSD filter
-brings {filtering}.
 """)

@@ -25,21 +25,23 @@
 # | mean (ours) | its **score** passes a **threshold**, a number that we choose |
 #
 # A pair's score is the product of a direction's two probabilities, averaged over the directions.
-# A strategy needs no training, so all of these decode the same recorded predictions on the ten
-# Chinese folds, with no emotion filter. The paper chooses an epoch for each strategy and threshold;
-# we keep one, chosen on development data. Nothing is chosen from the curves below.
+# A strategy needs no training, so all of these decode the same recorded test predictions, with no
+# emotion filter. The paper chooses an epoch for each strategy and threshold; we keep one. Nothing
+# is chosen from the tables and curves below.
 #
-# The curves are of our one-pass reader, and the last section is on the paper's cross reader. After
+# The first table is of the paper's cross reader, and the rest are of our one-pass reader. After
 # `./run_all.sh --retrain --profile paper`, set `profile` to `"paper"` to draw them all from it.
 
 # %% tags=["parameters"]
 profile = "laptop"
 
 # %% [markdown]
-# ## Table 7: the strategies
+# ## Table 7: the strategies, on the paper's own model
 #
-# `change` is the difference in F1 from harmonic on the same fold.
-# [Notebook 05](05_ablations.ipynb) explains the 95% intervals in brackets.
+# This is our [cheaper training](09_readers.ipynb) of the cross reader, on split 1 of the Chinese
+# 8:1:1 benchmark. `change` is the difference in F1 from harmonic. The brackets hold 95% intervals,
+# from drawing the test documents again at random. No threshold was chosen for its mean rule, so
+# that is 0.5. The published figures are those of the ten folds.
 
 # %%
 import pandas as pd
@@ -50,7 +52,7 @@ from emocause.method.decoding import FLOOR, PAPER_THRESHOLDS
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_ALPHA
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import paper_model
+from study.cdmrc.fine_tuning import PAPER_MODEL
 from study.cdmrc.reports import frames
 from study.cdmrc.reports.systems import headline, of, of_runs
 from study.harness.output import save_figure, save_table, say, with_intervals
@@ -72,6 +74,23 @@ def by_strategy(system: object, name: str) -> tuple[pd.DataFrame, object]:
     return table.set_index("strategy"), save_table(table, name, view=view)
 
 
+table, shown = by_strategy(of_runs([PAPER_MODEL]), "cdmrc_table07_cross_reader")
+shown
+
+# %%
+better = (table["change low"] > 0).sum() or "none"
+worse = (table["change high"] < 0).sum() or "none"
+say(f"""
+The cross reader does best with *{table["F1"].idxmax()}*. Against harmonic, {better} of the
+strategies can be called clearly better, and {worse} clearly worse.
+""")
+
+# %% [markdown]
+# ## Table 7 on the ten Chinese folds
+#
+# Here a change is taken fold by fold, as [notebook 05](05_ablations.ipynb) explains.
+
+# %%
 table, shown = by_strategy(model, "cdmrc_table07_strategies")
 shown
 
@@ -283,24 +302,3 @@ strategy.observe(start_strategy, "value")
 for control in (slider, trained_with):
     control.observe(redraw, "value")
 ui.VBox([strategy, trained_with, slider, picture])
-
-# %% [markdown]
-# ## On the paper's own model
-#
-# This is Table 7 for our one run of the cross reader. Its intervals come from drawing one split's
-# test documents again at random, and the published figures are still those of the ten folds. No
-# threshold was chosen for its mean rule, so that is 0.5.
-
-# %%
-job = paper_model()
-table, shown = by_strategy(of_runs([job]), "cdmrc_table07_cross_reader")
-shown
-
-# %%
-best = table["F1"].idxmax()
-better = (table["change low"] > 0).sum() or "none"
-worse = (table["change high"] < 0).sum() or "none"
-say(f"""
-Trained for {job.schedule}, the cross reader does best with *{best}*. Against harmonic, {better} of
-the strategies can be called clearly better, and {worse} clearly worse.
-""")

@@ -37,11 +37,13 @@ import seaborn as sns
 from IPython.display import HTML
 from matplotlib.ticker import PercentFormatter
 
+from emocause import Extractor
 from emocause.method.metrics import Score
+from emocause.widget.turns import turns
 from study.cdmrc import published
 from study.cdmrc.baselines.runs import baseline_runs
 from study.cdmrc.corpora import BENCHMARKS
-from study.cdmrc.fine_tuning import paper_model
+from study.cdmrc.fine_tuning import CROSS_WEIGHTS, PAPER_MODEL
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.reports import cases, frames, variants
 from study.cdmrc.reports.catalogue import recorded_system
@@ -49,6 +51,7 @@ from study.cdmrc.reports.error_kinds import ERROR_KINDS, errors
 from study.cdmrc.reports.systems import PAPER_RULE, headline, loaded, of_runs
 from study.harness.output import save_figure, save_table, say, show_table, with_intervals
 from study.harness.plot_style import new_figure
+from study.harness.records import ROOT
 from study.harness.uncertainty import pooled_rates
 
 COUNT, METHOD = "pairs in the document", "method (our re-implementation)"
@@ -218,6 +221,9 @@ ErrorBrowser().view
 # on one pair and on several, we take the sample that the fewest other models get right. Where it is
 # wrong, we take the sample that the most others get right, and one that none does. Ties go to the
 # first sample, and a kind of case that no sample has is left out.
+#
+# The **cross reader** is the paper's own model, as [trained on split 1](09_readers.ipynb) whatever
+# `split` is. "CD-MRC" is our one-pass reader.
 
 # %%
 read = {}
@@ -234,15 +240,25 @@ def show_cases(systems: dict, language: str, name: str) -> HTML:
     return HTML("".join(case.html(reason) for reason, case in chosen.items()))
 
 
-show_cases(of_split(variants.methods("en10")), "en", "table10_cases_english")
+cross = {"Cross reader": of_runs([PAPER_MODEL])}
+show_cases(cross | of_split(methods), "zh", "table10_cases_chinese")
 
 # %% [markdown]
-# In Chinese, our run of the paper's cross reader reads the samples too. It has one split only,
-# whatever `split` is.
+# The cross reader's weights are kept in `results/models/cross-zh`, and `Extractor.load` opens that
+# folder. Here it reads the first of those cases afresh, and lists every pair that it weighed, with
+# its two turns in each direction. Put any Chinese text in place of `clauses`.
+
+# %% tags=["nbval-ignore-output"]
+first = next(iter(cases.choose(read["table10_cases_chinese"], "CD-MRC").values()))
+clauses = list(first.document.texts)
+result = Extractor.load(ROOT / CROSS_WEIGHTS).extract(clauses)
+HTML(result._repr_html_() + turns(result, "zh"))
+
+# %% [markdown]
+# In English we have no such run of the cross reader.
 
 # %%
-cross = {"Cross reader": of_runs([paper_model()])}
-show_cases(of_split(methods) | cross, "zh", "table10_cases_chinese")
+show_cases(of_split(variants.methods("en10")), "en", "table10_cases_english")
 
 # %% [markdown]
 # ## Table 11: single cases, against CD-MRC without one of its parts
@@ -261,7 +277,7 @@ show_cases(of_split(ablated), "zh", "table11_cases_ablations")
 # and the evidence for a method or a part is in notebooks 04 and 05.
 
 # %%
-titles = ["English", "Chinese", "Chinese, by the paper's rule"]
+titles = ["Chinese", "English", "Chinese, by the paper's rule"]
 right = {
     title: pd.DataFrame({name: name in each.right for name in each.found} for each in every).mean()
     for title, every in zip(titles, read.values(), strict=True)

@@ -89,15 +89,14 @@ filters = pd.DataFrame(rows)
 save_table(filters, "audit_filters", view=with_intervals(filters).drop(columns=["emotion F1", "p"]))
 
 # %% [markdown]
-# A reader whose encoder is fine-tuned might need a filter more, or less. These are two
+# A reader whose encoder also learns might need a filter more, or less. These are two
 # readers of [notebook 09](09_readers.ipynb), each on one split of the Chinese 8:1:1 benchmark and
 # decoded by the paper's rule. Their intervals come from drawing its test documents again at random.
 
 # %%
-job = fine_tuning.paper_model()
-under = variants.under_filters(job)
+under = variants.under_filters(fine_tuning.PAPER_MODEL)
 filtered = {
-    "Cross, fine-tuned": under,
+    "Cross, cheaper training": under,
     "One-pass, fine-tuned": variants.under_filters(fine_tuning.ONE_PASS_FINE_TUNED[0]),
 }
 by_reader = pd.DataFrame(
@@ -115,8 +114,8 @@ on_cross = {name: in_words(under[name].over(under["none"])) for name in FILTERS}
 say(f"""
 The paper credits its filter with a gain of {by_filter:.3f}. On the ten folds the released flags
 bring {effect["flags"]}. NTUSD brings {effect["ntusd"]}, and the training part's keywords bring
-{effect["keywords"]}. On the cross reader, trained for {job.schedule}, the flags bring
-{on_cross["flags"]}, and NTUSD brings {on_cross["ntusd"]}.
+{effect["keywords"]}. On the cross reader the flags bring {on_cross["flags"]}, and
+NTUSD brings {on_cross["ntusd"]}.
 """)
 
 # %% [markdown]
@@ -367,7 +366,7 @@ score.
 # We test each claim on our own runs. **A one-pass reader on a frozen encoder cannot refute a claim
 # about the paper's fine-tuned cross reader.** So where it gives the verdict, "does not hold" means
 # that a claim does not carry over to what we tested. The verdicts on the released files and on the
-# model's size bear on the paper directly, and the last table judges the cross reader itself.
+# model's size bear on the paper directly, and the first table judges the cross reader itself.
 #
 # Most claims are a gain in pair F1, on the ten Chinese folds unless they say otherwise. We measure
 # the same gain split by split, and the verdict follows from its 95% interval:
@@ -406,6 +405,38 @@ def shown(rows: list) -> object:
 
 
 # %% [markdown]
+# ### On the paper's own model
+#
+# The claims on the filter and the strategies are judged first on our
+# [cheaper training](09_readers.ipynb) of the cross reader. **One that is trained in full may behave
+# otherwise.** The intervals cover the luck of one split's test documents, and not that of the seed.
+# The published gains are means over the ten folds, and the paper compares its strategies with its
+# filter on, while we use none. One split can neither confirm nor refute a mean of twenty.
+
+# %%
+filters = [
+    ("ntusd", "a sentiment dictionary", ", with NTUSD in place of ANTUSD"),
+    ("flags", "the released flags", "; the flags leak gold labels"),
+]
+rivals = ["union", "intersection", "complementary", "e-c"]
+ranked = [*(("harmonic", rival) for rival in rivals), ("e-c", "c-e")]
+
+cross, CROSS = of_runs([fine_tuning.PAPER_MODEL]), "cross reader, cheaper training, one 8:1:1 split"
+level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
+because = "one split, a cheaper training and no filter"
+on_their_model = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
+for name, by, note in filters:
+    claim = f"With the cross reader, filtering emotions by {by} helps"
+    ours = under[name].over(under["none"])
+    on_their_model.append(gain(claim, "Table 5", by_filter, ours, CROSS + note))
+theirs = published.variants(7)["F1"]
+for better, worse in ranked:
+    claim = f"With the cross reader, the {better} strategy beats {worse}"
+    lead = theirs[better] - theirs[worse], cross.adjusted(better).over(cross.adjusted(worse))
+    on_their_model.append(gain(claim, "Table 7", *lead, CROSS))
+shown(on_their_model)
+
+# %% [markdown]
 # ### It beats other methods
 #
 # The other methods are our re-implementations from [notebook 04](04_results.ipynb), where the
@@ -432,10 +463,6 @@ shown(on_methods)
 # new text.
 
 # %%
-filters = [
-    ("ntusd", "a sentiment dictionary", ", with NTUSD in place of ANTUSD"),
-    ("flags", "the released flags", "; the flags leak gold labels"),
-]
 on_the_filter = []
 for name, by, note in filters:
     ours, on = effects[PAPER_RULE, name], f"{FROZEN} without keyword features{note}"
@@ -493,8 +520,6 @@ for claim, style in (
     on_queries.append([*row[:3], UNTESTABLE, because, FROZEN])
 
 model, theirs = headline("zh10"), published.variants(7)["F1"]
-rivals = ["union", "intersection", "complementary", "e-c"]
-ranked = [*(("harmonic", rival) for rival in rivals), ("e-c", "c-e")]
 for better, worse in ranked:
     lead = theirs[better] - theirs[worse], model.adjusted(better).over(model.adjusted(worse))
     on_queries.append(gain(f"The {better} strategy beats {worse}", "Table 7", *lead))
@@ -526,39 +551,12 @@ on_the_rest = [
 shown(on_the_rest)
 
 # %% [markdown]
-# ### On the paper's own model
-#
-# The claims on the filter and the strategies are judged again on our one run of the cross reader.
-# **A reader that is trained for longer may behave otherwise.** The intervals cover the luck of one
-# split's test documents, and not that of the seed. The published gains are means over the ten
-# folds, and the paper compares its strategies with its filter on, while we use none. One split can
-# neither confirm nor refute a mean of twenty, whatever its score.
-
-# %%
-cross = of_runs([job])
-CROSS = f"cross reader, {job.schedule}, one 8:1:1 split"
-level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
-because = f"one split, {job.schedule} and no filter"
-after = f"With the cross reader after {job.schedule}"
-on_their_model = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
-for name, by, note in filters:
-    claim = f"{after}, filtering emotions by {by} helps"
-    change = under[name].over(under["none"])
-    on_their_model.append(gain(claim, "Table 5", by_filter, change, CROSS + note))
-theirs = published.variants(7)["F1"]
-for better, worse in ranked:
-    claim = f"{after}, the {better} strategy beats {worse}"
-    lead = theirs[better] - theirs[worse], cross.adjusted(better).over(cross.adjusted(worse))
-    on_their_model.append(gain(claim, "Table 7", *lead, CROSS))
-shown(on_their_model)
-
-# %% [markdown]
 # ## The tally
 #
 # [`cdmrc_claims`](../results/tables/cdmrc_claims.md) has every verdict, and what it was tested on.
 
 # %%
-rows = on_methods + on_the_filter + on_parts + on_queries + on_the_rest + on_their_model
+rows = on_their_model + on_methods + on_the_filter + on_parts + on_queries + on_the_rest
 claims = pd.DataFrame(rows, columns=COLUMNS)
 assert claims["claim"].is_unique
 tally = claims["verdict"].value_counts().reset_index(name="claims")

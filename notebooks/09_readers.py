@@ -13,8 +13,8 @@
 #
 # Our benchmark scores come from a cheap model: the one-pass reader on a **frozen** encoder, whose
 # weights stay as they were pretrained. It trains in about a minute. Here we spend more in two ways.
-# First we train the same reader harder. Then we **fine-tune** the encoder, so that it learns along
-# with the layers on top, both in our reader and in the paper's cross reader.
+# First we train the same reader harder. Then we let the encoder learn along with the layers on top,
+# both in our reader and in the paper's cross reader.
 #
 # ## Training the frozen reader harder
 #
@@ -146,62 +146,51 @@ pair makes these {always_zh:.3f} and {always_en:.3f}.
 # %% [markdown]
 # ## Fine-tuning the encoder
 #
-# Fine-tuning is far slower, so we compare three readers on one split of the Chinese 8:1:1
-# benchmark, all with the encoder `bert-base-chinese`. [Notebook 02](02_method.ipynb) explains them.
+# To **fine-tune** an encoder is to train its weights too. That is far slower, so we compare three
+# readers on one split of the Chinese 8:1:1 benchmark, all with the encoder `bert-base-chinese`.
+# [Notebook 02](02_method.ipynb) explains them.
+#
+# The paper fine-tunes all twelve layers for up to twenty epochs, which would take a CPU days. Our
+# **cheaper training** of its cross reader uses eight. The lower five are frozen, so their states
+# are computed once and kept on disk. The other three learn by **LoRA**, which leaves each weight
+# matrix $W$ alone and learns a change $BA$ of rank 16 to it.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
-# | Cross | Fine-tuned, once for each query | The paper's, on a shorter schedule |
+# | Cross | LoRA, once for each query | Two epochs at a rate of 0.001; otherwise the paper's |
 # | One-pass | Fine-tuned, once for a document | Five epochs; the frozen reader's threshold |
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #
-# Nothing was tuned for the first two, and no score uses an emotion filter. `change` is in pair F1,
-# from the frozen reader. The development part chose each reader's epoch, so its scores are a little
-# flattered.
+# No score uses an emotion filter. `change` is in pair F1, from the frozen reader. The development
+# part chose the one-pass readers' epochs, so their scores there are a little flattered.
 #
 # The readers are scored on the same documents, so we draw those again at random, 2,000 times, and
 # compare two readers on each draw. These intervals can show a large difference. They do not cover
 # the luck of the random seed or of the training documents.
 
 # %%
-CROSS, TUNED, FROZEN = "Cross, fine-tuned", "One-pass, fine-tuned", "One-pass, frozen"
+CROSS, TUNED, FROZEN = "Cross, cheaper training", "One-pass, fine-tuned", "One-pass, frozen"
 tuned_jobs, frozen_jobs = fine_tuning.ONE_PASS_FINE_TUNED, fine_tuning.ONE_PASS_FROZEN
-cross = fine_tuning.paper_model()
+cross = fine_tuning.PAPER_MODEL
 jobs = {CROSS: cross, TUNED: tuned_jobs[0], FROZEN: frozen_jobs[0]}
-
-
-def on_both_parts(jobs: dict, base: str, heading: str) -> pd.DataFrame:
-    rows = []
-    for part in ("test", "development"):
-        readers = {name: of_runs([job]).on(1, part) for name, job in jobs.items()}
-        for name, each in readers.items():
-            about = {heading: name, "part": part, "documents": len(each.counts)}
-            rows.append(about | each.row(readers[base]))
-    return with_intervals(pd.DataFrame(rows).drop(columns="p"))
-
-
-save_table(on_both_parts(jobs, FROZEN, "reader"), "fine_tuning_scores", decimals=3)
+rows = []
+for part in ("test", "development"):
+    readers = {name: of_runs([job]).on(1, part) for name, job in jobs.items()}
+    for name, each in readers.items():
+        about = {"reader": name, "part": part, "documents": len(each.counts)}
+        rows.append(about | each.row(readers[FROZEN]))
+save_table(with_intervals(pd.DataFrame(rows).drop(columns="p")), "fine_tuning_scores", decimals=3)
 
 # %%
 test = {name: of_runs([job]) for name, job in jobs.items()}
 effect = {name: in_words(test[name].over(test[FROZEN])) for name in (CROSS, TUNED)}
 spread = headline("zh20").scores["pair F1"]
 say(f"""
-On this split's test part, fine-tuning the one-pass reader brings {effect[TUNED]}. The cross reader,
-trained for {cross.schedule}, shows {effect[CROSS]}. That does not show what the paper's full
+On this split's test part, fine-tuning the one-pass reader brings {effect[TUNED]}. The cross reader
+shows {effect[CROSS]}. That does not show what the paper's full
 training reaches. Nor does one split say much of the published mean of {len(spread)}, since the
 frozen reader's F1 runs from {spread.min():.3f} to {spread.max():.3f} over them.
 """)
-
-# %% [markdown]
-# The paper's text and its code differ in how they mark the cross reader's input, as
-# [the table of departures](../docs/results.md#where-we-depart-from-the-paper) says. These are the
-# two runs behind that row.
-
-# %%
-AS_TEXT, AS_CODE = "Taking turns, as in the text", "All in A, as in the code"
-ways = {AS_TEXT: fine_tuning.SEGMENTED, AS_CODE: fine_tuning.UNSEGMENTED}
-save_table(on_both_parts(ways, AS_TEXT, "segments"), "fine_tuning_segments", decimals=3)
 
 # %% [markdown]
 # ### On further splits
@@ -254,9 +243,9 @@ figure.suptitle("One run of each reader on Chinese 8:1:1 split 1")
 save_figure(figure, "fine_tuning_curves")
 
 # %% [markdown]
-# A fine-tuned reader's CPU minutes count its updates alone. The frozen reader's are those of its
-# whole run, without the one pass in which its encoder reads the corpus. Times on different hardware
-# compare only roughly.
+# The frozen reader's CPU minutes are those of its whole run, and the others' count their updates
+# alone. All leave out the one pass in which frozen layers read the training documents. Times on
+# different hardware compare only roughly.
 
 # %%
 further = [(TUNED, run) for run in loaded(tuned_jobs[1:])]
@@ -291,7 +280,7 @@ f1 = by_split(every, "row", "benchmark").groupby(["row", "benchmark"])["pair F1"
 spread = f1.agg(lambda splits: f"{splits.mean():.3f} ± {splits.std():.3f}")
 table = spread.unstack().loc[list(rows), list(BENCHMARKS)]
 alone = f"{test[CROSS].f1.value:.3f} on split {cross.split} alone"
-table.loc[f"Our run of the cross reader, for {cross.schedule}", cross.benchmark] = alone
+table.loc["Our cheaper training of the cross reader", cross.benchmark] = alone
 theirs = [str(published.cdmrc_f1(name)) for name in table.columns]
 table.loc[f"Published cross reader ({published.SOURCE})"] = theirs
 table = table.fillna("not run").rename(columns=lambda name: BENCHMARKS[name].title)

@@ -1,28 +1,22 @@
 """The runs that fine-tune the paper's encoder, and the intervals over one split's documents."""
 
-from dataclasses import replace
-
 import pytest
 import torch
 
+from emocause import Extractor
 from emocause.cdmrc import fitting
 from emocause.cdmrc.model import categories_of
+from emocause.files.inputs import load_samples
 from emocause.method.metrics import Score, Scores
 from emocause.store import load_model
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit import filters
 from study.cdmrc.corpora import Split
-from study.cdmrc.fine_tuning import (
-    ONE_PASS_FINE_TUNED,
-    ONE_PASS_FROZEN,
-    SEGMENTED,
-    UNSEGMENTED,
-    paper_model,
-)
+from study.cdmrc.fine_tuning import CROSS_WEIGHTS, ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, PAPER_MODEL
 from study.cdmrc.reports.systems import of_runs
 from study.cdmrc.reports.variants import under_filters
-from study.cdmrc.runs import SAMPLES, TrainingRun, load_run
-from study.harness.records import load_record, make_record
+from study.cdmrc.runs import SAMPLES, TrainingRun, file_hash, load_run
+from study.harness.records import ROOT, load_record, make_record
 
 
 def total(system):
@@ -38,8 +32,13 @@ def on_samples(tiny_encoder):
     """A run of the paper's model with a tiny encoder, which keeps its weights."""
 
     def job(**changes):
-        tiny = {"language": "en", "encoder": tiny_encoder, "revision": None, "filters": False}
-        kept = UNSEGMENTED.configuration.changed("tiny", weights="models/kept", **tiny, **changes)
+        tiny = {
+            "language": "en",
+            "encoder": tiny_encoder,
+            "revision": None,
+        }
+        tiny |= {"epochs": 1, "categories": False, "test_by_epoch": False}
+        kept = configurations.paper("zh").changed("tiny", weights="models/kept", **tiny | changes)
         return TrainingRun(kept, SAMPLES, 1)
 
     return job
@@ -53,16 +52,32 @@ def same(weights, others):
     return all(torch.equal(weights[name], others[name]) for name in weights)
 
 
-def test_the_one_epoch_runs_differ_from_the_paper_profile_only_as_their_names_say():
-    full, ours = configurations.paper("zh"), UNSEGMENTED.configuration
-    assert (ours.model, ours.decoder) == (full.model, full.decoder)
-    assert replace(ours.training, epochs=20, patience=5) == full.training
-    assert SEGMENTED.configuration.changed(ours.name, segments="all A") == ours
+def test_the_cheaper_training_keeps_the_papers_queries_losses_and_decoding():
+    full, ours = configurations.paper("zh"), PAPER_MODEL.configuration
+    changed = {
+        name
+        for group in ("model", "training", "decoder")
+        for name, value in vars(getattr(ours, group)).items()
+        if getattr(getattr(full, group), name) != value
+    }
+    encoder = {"frozen", "layer", "adapted_layers", "second_turn_above"}
+    schedule = {"epochs", "patience", "keep", "like_lengths"}
+    assert changed == encoder | schedule | {"learning_rate", "encoder_learning_rate"}
 
 
-@pytest.mark.parametrize("job, segments", [(SEGMENTED, {0, 1}), (UNSEGMENTED, {0})])
-def test_the_segments_that_reach_the_encoder(job, segments, on_samples, samples):
-    job = on_samples(segments=job.configuration.model.segments)
+def test_the_kept_weights_open_and_find_what_was_recorded():
+    folder, run = ROOT / CROSS_WEIGHTS, load_run(PAPER_MODEL)
+    digest = load_record(PAPER_MODEL).result["weights_sha256"]
+    assert file_hash(folder / "model.safetensors") == digest
+    results = Extractor.load(folder).extract_many(x.texts for x in load_samples("zh")[:3])
+    found = [[(x.emotion.index, x.cause.index) for x in each.pairs] for each in results]
+    recorded = (run.decoder.decode(each.candidates) for each in run.predictions[SAMPLES][:3])
+    assert any(found) and found == [[(x.emotion, x.cause) for x in each] for each in recorded]
+
+
+@pytest.mark.parametrize("setting, segments", [("alternating", {0, 1}), ("all A", {0})])
+def test_the_segments_that_reach_the_encoder(setting, segments, on_samples, samples):
+    job = on_samples(segments=setting)
     model, seen = job.new_model(Split(samples, [], [], [])), set()
     model.encoder.backbone.model.embeddings.token_type_embeddings.register_forward_pre_hook(
         lambda _, arguments: seen.update(arguments[0].unique().tolist())
@@ -73,7 +88,7 @@ def test_the_segments_that_reach_the_encoder(job, segments, on_samples, samples)
 
 @pytest.mark.corpus
 def test_the_paper_model_learns_the_same_pairs_and_no_categories():
-    ours, whole = paper_model().load_split(), ONE_PASS_FROZEN[0].load_split()
+    ours, whole = PAPER_MODEL.load_split(), ONE_PASS_FROZEN[0].load_split()
     assert categories_of(whole.training) and not categories_of(ours.training)
     pairs = [[[x.pair for x in each.labels] for each in s.training] for s in (ours, whole)]
     assert pairs[0] == pairs[1]

@@ -3,18 +3,16 @@
 import gzip
 import json
 import random
-import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 import jupytext
 import pandas as pd
 import pytest
 
 from emocause import EmocauseError
-from study.cdmrc import ablations, fine_tuning, profiles, scored
+from study.cdmrc import ablations, profiles, scored
 from study.cdmrc.configurations import HARMONIC
 from study.cdmrc.corpora import Split
-from study.cdmrc.fine_tuning import ONE_PASS_FINE_TUNED
 from study.cdmrc.reports import systems
 from study.cdmrc.runs import TrainingRun, load_run, on_every_split
 from study.harness import output
@@ -96,23 +94,6 @@ def test_the_training_notebook_trains_as_it_is_set(retrained, tiny_reader, sampl
     assert yours == 0 < recorded  # with α = 0 there is no pseudo query
     slowest = load_run(FINE_TUNED[0]).provenance["wall_seconds"]
     assert set(names["cost"]["most seconds"]) == {round(slowest)}
-
-
-def test_another_run_of_the_paper_model_reaches_the_claims_and_the_readme(retrained, monkeypatch):
-    other = replace(fine_tuning.paper_model(), split=2)
-    runs = shutil.copytree(COMMITTED_RUNS, retrained / "runs")
-    monkeypatch.setenv("EMOCAUSE_RUNS", str(runs))
-    monkeypatch.setattr(fine_tuning, "paper_model", lambda: other)
-    record = json.loads(gzip.decompress(ONE_PASS_FINE_TUNED[0].path(runs).read_bytes()))
-    stand_in = json.dumps(record | {"job": asdict(other)})
-    other.path(runs).write_bytes(gzip.compress(stand_in.encode()))
-    f1 = scored.score(load_run(other).predictions["test"], HARMONIC).pair.f1
-
-    assert f"{f1:.3f} on split 2 alone" in run_cells("09")["table"].to_numpy()
-    claims = run_cells("08")["claims"].query("`tested on`.str.contains('one 8:1:1 split')")
-    assert claims["ours"].iloc[0].startswith(f"{f1:.4f}")
-    assert claims["claim"].str.contains("filtering|strategy").sum() == 7
-    assert all(other in all_jobs(notebook=f"0{number}") for number in range(4, 10))
 
 
 def test_the_paper_profile_is_read_from_the_folder_that_is_named(retrained, monkeypatch):

@@ -52,7 +52,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     audited: list[Job] = [*audit.WHOLE_FOLD_RUNS, *audit.SIZE_MATCHED_RUNS, *audit.REBALANCED_RUNS]
     audited += starmap(RuleRuns, product(get_args(RuleName), ("zh10", REBALANCED)))
     audited += map(Counts, COUNTED)
-    cross, tuned = fine_tuning.paper_model(), fine_tuning.ONE_PASS_FINE_TUNED
+    cross, tuned = fine_tuning.PAPER_MODEL, fine_tuning.ONE_PASS_FINE_TUNED
     improved: list[Job] = []
     for language in LANGUAGES:
         improved += chain(*additions.screening_runs(language).values())
@@ -65,7 +65,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
         "06": [*curves, cross],
         "07": [*compared, *ablated, cross],
         "08": [*compared, *ablated, *curves, *audited, cross, *tuned],
-        "09": [*improved, *benchmarks, *tuned, cross, fine_tuning.SEGMENTED],
+        "09": [*improved, *benchmarks, *tuned, cross],
         "10": list(map(ToyRun, BENCHMARKS)),
         "12": [*EVERYDAY_JOBS, *LONG_READINGS, *map(shipped_run, LANGUAGES)],
         "13": [*ADAPTATIONS, *(Reading(x.system, x.language) for x in ADAPTATIONS)],
@@ -84,7 +84,7 @@ def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[J
 def jobs_named(names: Sequence[str]) -> list[Job]:
     """The jobs, of either profile, whose names start with one of these."""
     known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
-    known += fine_tuning.CHEAPER_RUNS
+    known += fine_tuning.FURTHER_RUNS
     jobs: list[Job] = []
     for name in names:
         matches = [job for job in known if job.name.startswith(name)]

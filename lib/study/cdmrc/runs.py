@@ -27,7 +27,7 @@ from emocause.text.samples import sample_file
 from study.cdmrc import corpora, scored
 from study.cdmrc.audit import filters
 from study.cdmrc.baselines import BASELINES
-from study.cdmrc.configurations import HARMONIC, Configuration, paper
+from study.cdmrc.configurations import HARMONIC, Configuration
 from study.cdmrc.corpora import Split
 from study.harness.downloads import fetch, hashes_of
 from study.harness.records import Job, Outcome, hardware, load_record, weights_folder
@@ -44,12 +44,6 @@ class TrainingRun(Job):
     @property
     def name(self) -> str:
         return f"{self.configuration.name}/{self.benchmark}-{self.split:02d}"
-
-    @property
-    def schedule(self) -> str:
-        """Words to follow "trained for"."""
-        ours, full = self.configuration.training, paper("zh").training
-        return f"{ours.epochs} of the paper's {full.epochs} epochs"
 
     def load_split(self) -> Split:
         if self.benchmark == SAMPLES:

@@ -5,8 +5,7 @@ from typing import Any
 
 # By a pattern for the record's name, what its configuration did not say.
 _IMPLIED: dict[str, dict[str, Any]] = {
-    "(no-keywords|audit-whole-folds|one-pass-5|paper-1|unsegmented-1)/": {"filters": True},
-    "(paper-1|unsegmented-1)/": {"categories": False, "test_by_epoch": False},
+    "(no-keywords|audit-whole-folds|one-pass-5)/": {"filters": True},
     "audit-whole-folds/": {"parts": "whole folds"},
     "size-matched/": {"parts": "size-matched"},
     "(state-dropout|trials)/": {"parts": "no test"},
@@ -37,6 +36,4 @@ def upgraded_job(stored: dict[str, Any], name: str, current: dict[str, Any]) -> 
     if configuration["name"] in _BASELINES:
         group = name.rpartition("/")[0]  # a trial's has its schedule too
         configuration = configuration | {"baseline": configuration["name"], "name": group}
-    if configuration["name"] == "unsegmented-1":
-        configuration = configuration | {"model": {"segments": "all A"} | configuration["model"]}
     return stored | {"configuration": configuration}
