@@ -74,8 +74,7 @@ print(*(tokens.text([each]) for each in ids), sep=" · ")
 # %% [markdown]
 # No rule says which question is which. The model learnt that from labelled answers. Here are the
 # same words under several questions, and the highest score that they get on each side. The last is
-# German for “What bothered you?”, so its answer is a complaint. Few of the questions that the model
-# learnt were German, and it can misread a wording that is new to it.
+# German for “What bothered you?”, so its answer is a complaint.
 
 # %%
 questions = [None, "Comments", "What did you like?", question, "Was hat Sie gestört?"]

@@ -14,7 +14,9 @@ from emocause.text.unknown import unknown_language
     [
         ("Estoy muy enfadada porque el paquete llegó roto.", "paquete"),
         ("Das Zimmer war schmutzig.", "Zimmer"),
-        ("店員の態度が悪すぎます。", "態度"),
+        ("店員の態度が悪くて、がっかりしました。", "態度"),
+        ("Rude staff", "staff"),
+        ("The staff used to be friendly.", "staff"),
         ("배송이 너무 느려서 화가 나요.", "배송"),
         ("أنا غاضب لأن الطعام وصل باردا", "الطعام"),
         ("खाना ठंडा था, बहुत निराशा हुई।", "खाना"),
@@ -32,22 +34,21 @@ def test_a_complaint_is_found_with_true_offsets(auto, text, words):
 
 
 @pytest.mark.xfail(reason="the model misreads these")
-@pytest.mark.parametrize(
-    "text",
-    ["Rude staff", "1/10", "I haaaaate the new layout", "店員の態度が悪くて、がっかりしました。"],
-)
+@pytest.mark.parametrize("text", ["1/10", "I haaaaate the new layout"])
 def test_complaints_that_are_known_to_be_misread(auto, text):
     assert {side(each.category) for each in auto.extract(text).findings} == {"anger"}
 
 
 def test_the_question_decides_what_a_bare_answer_means(auto):
     questions = ["What should we improve?", "What did you like most?", "Comments", None]
-    results = auto.extract_many(["the car park"] * 4, question=questions)
+    questions += ["Was hat Sie gestört?"]
+    results = auto.extract_many(["the car park"] * 5, question=questions)
     assert [[x.category for x in each.findings] for each in results] == [
         ["anger"],
         ["happiness"],
         [],
         [],
+        ["anger"],
     ]
 
 
