@@ -88,20 +88,10 @@ def _themes(
     for label, places in members.items():
         findings = _typical_first([mentions[at] for at in places], reading.vectors[places], kind)
         subject = label if label in subjects else NO_SUBJECT
-        shown = tuple(dict.fromkeys(filter(can_be_shown, map(_words, findings))))[:_EXAMPLES]
+        examples = _examples(findings) if label in subjects else (label,)
         new = subject == NO_SUBJECT if saved is None else label not in named
-        examples = shown if label in subjects else (label,)
         themes.append(Theme(label, kind, findings, new, subject, examples))
-    # An example must have the subject by itself, or it would widen the saved theme.
-    phrases = [phrase for theme in themes for phrase in theme.examples]
-    read = shipped_subjects().read(list(map(Cause.alone, phrases))).subjects
-    alone = dict(zip(phrases, read, strict=True))
-    return [
-        replace(x, examples=tuple(each for each in x.examples if alone[each] == x.subject))
-        if x.label in subjects
-        else x
-        for x in themes
-    ]
+    return _with_true_examples(themes)
 
 
 def _saved_labels(reading: Reading, rows: Sequence[SavedTheme], kind: str) -> list[str]:
@@ -169,6 +159,22 @@ def _typical_first(mentions: list[Mention], vectors: np.ndarray, kind: str) -> l
     ranked = [mentions[at] for at in np.argsort(-merits, kind="stable")]
     firsts = {_words(each).lower(): each for each in reversed(ranked)}
     return sorted(ranked, key=lambda each: firsts[_words(each).lower()] is not each)
+
+
+def _examples(mentions: list[Mention]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(can_be_shown, map(_words, mentions))))[:_EXAMPLES]
+
+
+def _with_true_examples(themes: list[Theme]) -> list[Theme]:
+    """Without those that lack their theme's subject by themselves, and so would widen it."""
+    phrases = [x for theme in themes if theme.subject != NO_SUBJECT for x in theme.examples]
+    read = shipped_subjects().read(list(map(Cause.alone, phrases))).subjects
+    alone = dict(zip(phrases, read, strict=True))
+
+    def true_of(theme: Theme) -> tuple[str, ...]:
+        return tuple(phrase for phrase in theme.examples if alone[phrase] == theme.subject)
+
+    return [x if x.subject == NO_SUBJECT else replace(x, examples=true_of(x)) for x in themes]
 
 
 def _words(mention: Mention) -> str:
