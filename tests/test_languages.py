@@ -53,11 +53,7 @@ def test_the_question_decides_what_a_bare_answer_means(auto):
 
 
 def test_an_unknown_language_is_marked_and_its_neighbours_are_read(auto):
-    texts = [
-        "The staff were rude",
-        "Ukudla bekubanda futhi silinde isikhathi eside kakhulu",
-        "Great food",
-    ]
+    texts = ["Rude staff", "Ukudla bekubanda futhi silinde isikhathi eside kakhulu", "Great food"]
     with pytest.warns(ScriptWarning, match="not read"):
         first, unread, last = auto.extract_many(texts)
     assert (unread.findings, unread.model, "Zulu" in unread.warning) == ([], None, True)
