@@ -24,9 +24,11 @@ CROSS = paper("zh").changed(
 CROSS_WEIGHTS = "results/models/cross-zh"
 PAPER_MODEL = TrainingRun(CROSS.changed(CROSS.name, weights=CROSS_WEIGHTS), "zh20", 1)
 # `python -m study run` makes these, and no notebook reads them.
+_LONGER = CROSS.changed("cross-lora-4", epochs=4)
 FURTHER_RUNS = [
-    *on_every_split(CROSS, "zh20")[1:3],
-    TrainingRun(CROSS.changed("cross-lora-alpha-0.0", alpha=0.0), "zh20", 1),
+    TrainingRun(_LONGER.changed(_LONGER.name, weights=CROSS_WEIGHTS), "zh20", 1),
+    TrainingRun(_LONGER.changed("cross-lora-4-alpha-0.0", alpha=0.0), "zh20", 1),
+    *on_every_split(_LONGER, "zh20")[1:3],
 ]
 
 _ONE_PASS = one_pass("zh").changed(
