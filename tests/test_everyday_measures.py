@@ -109,5 +109,5 @@ def test_a_reading_gives_the_model_its_questions_only_if_asked(asked, monkeypatc
 
     monkeypatch.setattr(Extractor, "load", lambda _: SimpleNamespace(extract_many=extract_many))
     monkeypatch.setattr(readings, "model_of", lambda _: SimpleNamespace(decoder=Decoder()))
-    Reading("en-novels", None, "written development", asked).compute(tmp_path)
+    Reading("en-novels", None, "fresh test", asked).compute(tmp_path)
     assert bool(given) is asked

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import emocause
 from emocause import Extractor, Finding, Span
+from emocause.extractor import model_of
 from emocause.method.decoding import OFFERED_STRATEGIES, Candidate, Prediction, Proposal
 from emocause.nn.batching import Window
 from emocause.nn.devices import seeded
@@ -24,7 +25,7 @@ from emocause.spans.network import FirstTurn, SpanNetwork
 from emocause.spans.plain import plain
 from emocause.spans.reader import SpanReader, SpanSettings
 from emocause.spans.scores import are_right
-from emocause.spans.tagging import TAGS, Run, likeliest_runs, tags_of
+from emocause.spans.tagging import TAGS, Run, likeliest_runs, tags_of, tightened
 from emocause.store import load_model
 from emocause.text.build import build_document
 from emocause.text.holding_out import in_pieces
@@ -297,10 +298,20 @@ def test_the_span_losses_are_cross_entropies_of_tags_answers_and_categories():
         ("it was\nvery cold", "it was very cold"),
         ("wait <a day and >2 <3 &c; R&D", "wait <a day and >2 <3 &c; R&D"),
         ("👍🏽 🥲", "👍 smiling face with tear"),
+        ("I haaaaate it, GOOOOD, ужааасно", "I hate it, GOOD, ужасно"),
+        ("www 1000 哈哈哈 good", "www 1000 哈哈哈 good"),
     ],
 )
-def test_markup_is_passed_over_and_a_meant_line_break_is_kept(typed, read):
-    assert " ".join(plain(typed, lambda emoji: emoji == "👍").text.split()) == read
+def test_markup_is_passed_over_and_a_meant_line_break_is_kept(auto, typed, read):
+    assert " ".join(plain(typed, model_of(auto).reader.encoder.tokens).text.split()) == read
+
+
+@pytest.mark.parametrize(
+    ("sure", "kept"), [((0.4, 0.9, 0.3, 0.9, 0.2), (1, 4)), ((0.3, 0.5), (0, 2)), ((0.1,), (0, 1))]
+)
+def test_a_span_loses_a_doubtful_word_at_either_end(sure, kept):
+    tags = torch.tensor([[1 - each, 0, 0, each / 2, each / 2] for each in sure]).log().tolist()
+    assert tightened(Run(0, len(sure), False), tags) == Run(*kept, False)
 
 
 _BITS = [
@@ -317,6 +328,7 @@ _BITS = [
     "好",
     "\ufe0f",
     "<",
+    "sooo",
 ]
 
 

@@ -11,7 +11,7 @@ from emocause.method.queries import Directions
 from emocause.nn.batching import map_batches
 from emocause.spans.network import FirstTurn, SpanNetwork
 from emocause.spans.scores import side
-from emocause.spans.tagging import CAUSE_START, CUE_START, Run, likeliest_runs
+from emocause.spans.tagging import CAUSE_START, CUE_START, Run, likeliest_runs, tightened
 
 PAIRS_PER_BATCH = 10_000
 
@@ -30,11 +30,12 @@ def span_predictions(
     turn: FirstTurn,
     places: Sequence[Sequence[tuple[int, int]]],
     categories: Sequence[str],
-    calibration: Sequence[float] = (),
+    calibration: Sequence[float],
+    tighten: bool,
 ) -> list[Prediction]:
     """`places` has the characters of each passage's words."""
     rows = turn.tags.tolist()
-    runs = [_trimmed(likeliest_runs(x[: len(at)]), at) for x, at in zip(rows, places, strict=True)]
+    runs = [_runs(row[: len(at)], at, tighten) for row, at in zip(rows, places, strict=True)]
     tags = (turn.tags.exp() * turn.feeling.sigmoid()[:, None, None]).cpu()
     labels: Sequence[str | None] = categories or [None]
     sides = list(map(side, labels))
@@ -69,10 +70,11 @@ def span_predictions(
     return [next(read) if each else Prediction(spans=[]) for each in runs]
 
 
-def _trimmed(runs: list[Run], places: Sequence[tuple[int, int]]) -> list[Run]:
-    """Without blank words at either end."""
+def _runs(tags: list[list[float]], places: Sequence[tuple[int, int]], tighten: bool) -> list[Run]:
+    """The likeliest, without blank words at either end."""
     kept = []
-    for first, stop, is_cue in runs:
+    for run in likeliest_runs(tags):
+        first, stop, is_cue = tightened(run, tags) if tighten else run
         if worded := [at for at in range(first, stop) if places[at][0] < places[at][1]]:
             kept.append(Run(worded[0], worded[-1] + 1, is_cue))
     return kept

@@ -2,11 +2,13 @@
 
 import html
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import regex
 
+from emocause.nn.tokens import Tokens
 from emocause.text.document import Language
 from emocause.text.languages import PROFILES
 from emocause.text.line_breaks import meant_line_breaks
@@ -16,6 +18,8 @@ BREAK = " | "  # the tokenizer reads a line break as a space, which would run a 
 _BLOCKS = "p|div|br|li|ul|ol|dl|dt|dd|tr|td|th|table|tbody|thead|h[1-6]|hr|blockquote|section"
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|img|code|pre|mark|html|body|o:p"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*+\s*/?>"""
+_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}]"
+_STRETCH = regex.compile(r"(.)(?=\1\1)\1+", regex.IGNORECASE)
 _CHANGED = regex.compile(
     rf"""
     (?P<block> (?: </?(?:{_BLOCKS}){_ATTRIBUTES} \s*+ )++ )
@@ -23,6 +27,7 @@ _CHANGED = regex.compile(
     | (?P<entity> &(?:amp;)?\#?\w{{2,8}}; )
     | </?(?:{_INLINE}){_ATTRIBUTES} | <!--[^<>]*--> | [\p{{Emoji_Modifier}}\ufe0f]
     | (?P<picture> \p{{Extended_Pictographic}} )
+    | (?<!{_LETTER}) (?P<long> {_LETTER}{{0,20}}? (?P<x>{_LETTER}) (?P=x){{2}} {_LETTER}*+ )
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
@@ -35,8 +40,8 @@ class Plain(NamedTuple):
     ends: Sequence[int]
 
 
-def plain(source: str, known: Callable[[str], bool]) -> Plain:
-    """Without markup, with a sign for each line break, and with a name for each unknown emoji."""
+def plain(source: str, tokens: Tokens) -> Plain:
+    """Without markup or stretched letters, and with signs for line breaks and unknown emoji."""
     given = folded(source, "en")
     if not (matches := list(_CHANGED.finditer(given.text))):
         return given
@@ -52,9 +57,10 @@ def plain(source: str, known: Callable[[str], bool]) -> Plain:
             words = html.unescape(html.unescape(source[start:end])).translate(_PLAIN_MARKS)
             end = end if words.strip() else start
         elif picture := match["picture"]:
-            words = picture if known(picture) else f" {unicodedata.name(picture, '').lower()} "
+            name = f" {unicodedata.name(picture, '').lower()} "
+            words = picture if tokens.knows(picture) else name
         else:
-            words = ""
+            words = _unstretched(match["long"], tokens) if match["long"] else ""
         text += given.text[done:start] + words
         starts += [*range(done, start), *[start] * len(words)]
         ends += [*range(done + 1, start + 1), *[end] * len(words)]
@@ -63,6 +69,17 @@ def plain(source: str, known: Callable[[str], bool]) -> Plain:
             ends[-1] = done  # a skin tone stays with its emoji
     rest = range(done, len(source))
     return Plain(source, text + given.text[done:], [*starts, *rest], ends + [x + 1 for x in rest])
+
+
+def _unstretched(word: str, tokens: Tokens) -> str:
+    """The spelling that makes the fewest tokens: "haaate" as "hate", and "goood" as "good"."""
+    parts = [  # the order settles a tie, and these letters often come in twos
+        [part] if at % 2 == 0 else [part * 2, part] if part.lower() in "eflos" else [part, part * 2]
+        for at, part in enumerate(_STRETCH.split(word, maxsplit=4))
+    ]
+    spellings = [word, *map("".join, product(*parts))]
+    sizes = list(map(len, tokens.ids([each.lower() for each in spellings])))
+    return spellings[sizes.index(min(sizes))]
 
 
 def folded(source: str, language: Language) -> Plain:

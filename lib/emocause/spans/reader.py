@@ -34,7 +34,7 @@ class SpanSettings:
     adapted_layers: int = 0  # the top layers in use that have LoRA
     rank: int = 16
     dropout: float = 0.2
-    # Whether it was trained to read questions and line breaks, and to pass over markup.
+    # False in format 3, which reads no question, takes a text as typed, and tightens no span.
     reads_context: bool = True
     calibration: Sequence[float] = ()  # see calibration.py; without it, a score is the turns' mean
 
@@ -61,7 +61,7 @@ class SpanReader(nn.Module):
     def pieces(self, texts: Sequence[str], questions: Sequence[str | None]) -> list[Pieces]:
         tokens = self.encoder.tokens
         if self.settings.reads_context:
-            return cut_into_pieces(tokens, [plain(x, tokens.knows) for x in texts], questions)
+            return cut_into_pieces(tokens, [plain(x, tokens) for x in texts], questions)
         given = [folded(text, self.settings.language or "en") for text in texts]
         return cut_into_pieces(tokens, given, None)
 
@@ -95,6 +95,6 @@ class SpanReader(nn.Module):
         if not (worded := [each for each in passages if each.sizes]):
             return [Prediction(spans=[]) for _ in asked]
         turn, places = self.first_turn(worded), [each.places for each in worded]
-        calibration = self.settings.calibration
-        read = iter(span_predictions(self.network, turn, places, self.categories, calibration))
+        chosen = self.categories, self.settings.calibration, self.settings.reads_context
+        read = iter(span_predictions(self.network, turn, places, *chosen))
         return [next(read) if each.sizes else Prediction(spans=[]) for each in passages]

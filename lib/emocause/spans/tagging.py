@@ -1,5 +1,6 @@
 """The first turn over spans: each word's tag says whether a cue or a cause starts or goes on."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -52,3 +53,12 @@ def likeliest_runs(log_probabilities: Sequence[Sequence[float]]) -> list[Run]:
             stop = at
         tag = steps[at][tag]
     return runs[::-1]
+
+
+def tightened(run: Run, log_probabilities: Sequence[Sequence[float]]) -> Run:
+    """Eagerness can add a comma or an "and". So an end word goes if another is twice as sure."""
+    start = CUE_START if run.is_cue else CAUSE_START
+    words = log_probabilities[run.first : run.stop]
+    sure = [math.exp(word[start]) + math.exp(word[start + 1]) for word in words]
+    first, last = (2 * sure[at] < max(sure) for at in (0, -1))
+    return Run(run.first + first, run.stop - last, run.is_cue)

@@ -24,7 +24,6 @@ Use = Literal[
     "adaptation",  # of a test-only source, outside its test hashes
     "question development",  # survey answers that were labelled beside their questions
     "question test",
-    "written development",
     "behaviour",  # written texts, many in close pairs, each pair on one side of the split
     "fresh test",  # written by kind of fault, without sight of the training texts
 ]

@@ -22,7 +22,8 @@ from study.harness.records import Job, Outcome, weights_folder
 
 OPEN_SOURCES = ("nhs", "cesamard", "x-ci", "goemotions", "reman", WRITTEN)
 TRAINING: tuple[Use, ...] = ("training", "uncertain")
-DEVELOPMENT: tuple[Use, ...] = ("development", "question development", "written development")
+# Real texts alone: written ones are easier, and would calibrate the scores too high.
+DEVELOPMENT: tuple[Use, ...] = ("development", "question development")
 REHEARSED = 5  # `zh` has learnt the written texts already, and reads one in so many again
 HEADED = 0.08  # the share of texts that get a heading such as "Comments", which changes nothing
 
