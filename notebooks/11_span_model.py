@@ -38,7 +38,7 @@ from emocause.method.decoding import Candidate
 from emocause.result import prediction_of
 from emocause.spans.losses import TAG_WEIGHT, Link, span_losses
 from emocause.spans.scores import side
-from emocause.spans.tagging import EAGERNESS, likeliest_runs, tags_of
+from emocause.spans.tagging import EAGERNESS, likeliest_runs, tags_of, tightened
 from study.harness.output import save_figure, say, show_table
 from study.harness.plot_style import BLUE, ORANGE, new_figure
 
@@ -96,6 +96,7 @@ save_figure(figure, "span_questions")
 #
 # A span must not start in the middle of a word, so the vector $x_i$ of word $i$ is the sum of its
 # tokens' vectors. In a script with no spaces, such as Chinese or Thai, each token counts as a word.
+# A stretched word would fall into meaningless tokens, so "haaaate" is first respelt as "hate".
 #
 # $$x_i = \sum_{j \,\in\, \text{word } i} h_j$$
 
@@ -135,7 +136,8 @@ assert_close(p, reader.first_turn([pieces]).tags[0].exp(), atol=1e-3, rtol=0)
 #
 # $$v_i(t) = \log p_i(t) + \max_{s \text{ that } t \text{ may follow}} v_{i-1}(s)$$
 #
-# We also handicap "outside" a little, so that a doubtful span still gets a second turn.
+# We also handicap "outside" a little, so that a doubtful span still gets a second turn. That can
+# leave a comma or an "and" at a span's end, so an end word goes if another is twice as likely.
 
 # %%
 TAGS = ["outside", "cue starts", "cue goes on", "cause starts", "cause goes on"]
@@ -149,6 +151,7 @@ _, path = max(paths.values())
 
 runs = likeliest_runs(p.log().tolist())
 assert path == tags_of(runs, len(words))
+runs = [tightened(run, p.log().tolist()) for run in runs]
 
 # %%
 figure, axes = new_figure(height=2.9)

@@ -54,11 +54,14 @@ from study.harness.records import load_record
 # | `ceac` | Chinese | News |
 # | `written` | Many | Texts that a language model wrote for this project |
 #
-# *Training* texts teach a model, and *development* texts choose its epoch, calibration and
-# threshold. *Test* texts choose nothing. `worry`, `hotel` and `ewect-test` are **test-only
-# sources**, which show what to expect on a new kind of text. `auto` learnt only from the openly
-# licensed sources, which are the first five, and from the written texts. The model `zh` is `auto`
-# trained further on the Chinese sources, which state no licence.
+# *Training* texts teach a model, and real *development* texts choose its epoch, calibration and
+# threshold. `worry`, `hotel` and `ewect-test` are **test-only sources**, which show what to expect
+# on a new kind of text. `auto` learnt only from the openly licensed sources, which are the first
+# five, and from the written texts. The model `zh` is `auto` trained further on the Chinese sources,
+# which state no licence.
+#
+# *Test* texts choose no setting. But the real ones and the *behaviour* texts were also scored for
+# two earlier models, whose weak points guided which training texts were added.
 
 # %%
 PARTS = {
@@ -150,10 +153,11 @@ save_table(table, "everyday_questions", decimals=3)
 #
 # These test texts were written to be hard, without sight of the training texts. Each **kind** is
 # one way to go wrong: *code switch* mixes two languages, *language* is in one other than English or
-# Chinese, *non answer* is like "Nil", *score* is like "1/10", and *question* is a terse answer with
-# its question. With about 30 texts, a share is uncertain by 0.1 either way. Many *behaviour* texts
-# come in close pairs that differ by a denial, an "if" or sarcasm. A pair is never divided between
-# training and test.
+# Chinese, *non answer* is like "Nil", *score* is like "1/10", *terse* has up to three words, and
+# *question* is a short answer with its question. Near twins of training texts were left out, so the
+# commonest wordings are missing. With 50 texts, a share is uncertain by 0.08 either way. Many
+# *behaviour* texts come in close pairs that differ by a denial, an "if" or sarcasm. A pair is never
+# divided between training and test.
 #
 # The same language model wrote the training texts of these kinds, so people's own wording may well
 # be harder.

@@ -106,7 +106,22 @@ def test_text_without_emotion_gives_no_pair(english, chinese):
 
 @pytest.mark.parametrize("separator", [" ", "\n\n"])
 def test_a_passage_keeps_its_pair_inside_a_long_text(english, separator):
-    filler = [f"Room {n} opens at nine, and its key is kept at the desk." for n in range(14)]
+    filler = [
+        "The ferry leaves at six, and the crossing takes an hour.",
+        "Tickets are sold at the kiosk by the gate.",
+        "In winter the timetable changes, so there are two boats a day.",
+        "The island has one school and a post office.",
+        "Most of its houses were built of local stone.",
+        "A footpath runs north, past the old quarry.",
+        "Sheep graze on the hill, where the soil is thin.",
+        "The library opens on Tuesdays, when the van comes.",
+        "Tom measured the shelf and wrote the figure down.",
+        "Water is piped from a reservoir, which lies above the village.",
+        "The council meets in the hall once a month.",
+        "She took the second turning, and parked by the wall.",
+        "Letters are collected at noon.",
+        "The lighthouse was automated in 1987, like the others on that coast.",
+    ]
     text = separator.join([*filler[:7], MIA, *filler[7:]])
     assert links(english.extract(MIA))[0] in links(english.extract(text))
 

@@ -16,6 +16,7 @@ from study.cdmrc.fine_tuning import CROSS_WEIGHTS, ONE_PASS_FINE_TUNED, ONE_PASS
 from study.cdmrc.reports.systems import of_runs
 from study.cdmrc.reports.variants import under_filters
 from study.cdmrc.runs import SAMPLES, TrainingRun, file_hash, load_run
+from study.harness.output import TABLES
 from study.harness.records import ROOT, load_record, make_record
 
 
@@ -73,6 +74,13 @@ def test_the_kept_weights_open_and_find_what_was_recorded():
     found = [[(x.emotion.index, x.cause.index) for x in each.pairs] for each in results]
     recorded = (run.decoder.decode(each.candidates) for each in run.predictions[SAMPLES][:3])
     assert any(found) and found == [[(x.emotion, x.cause) for x in each] for each in recorded]
+
+
+@pytest.mark.parametrize("table, decimals", [("cdmrc_claims", 4), ("improved_headline", 3)])
+def test_the_cross_readers_record_reaches_the_claims_and_the_headline(table, decimals):
+    rows = (ROOT / TABLES / f"{table}.md").read_text("utf-8").splitlines()
+    f1 = f"{of_runs([PAPER_MODEL]).f1.value:.{decimals}f}"
+    assert any("cross reader" in row and f1 in row for row in rows)
 
 
 @pytest.mark.parametrize("setting, segments", [("alternating", {0, 1}), ("all A", {0})])
