@@ -33,10 +33,17 @@ def test_a_complaint_is_found_with_true_offsets(auto, text, words):
     assert "<p" not in cause.text
 
 
-@pytest.mark.xfail(reason="the model misreads these")
-@pytest.mark.parametrize("text", ["1/10", "I haaaaate the new layout"])
-def test_complaints_that_are_known_to_be_misread(auto, text):
-    assert {side(each.category) for each in auto.extract(text).findings} == {"anger"}
+@pytest.mark.parametrize(
+    ("sides", "texts"),
+    [
+        ({"anger"}, ["1/10", "Terrible", "Rubbish", "Slow", "I haaaaate the new layout"]),
+        ({"happiness"}, ["5/5", "Brilliant", "I looooove the new layout"]),
+        (set(), ["5/10", "N/A", "Tuesday"]),
+    ],
+)
+def test_terse_and_stretched_answers_get_their_sides(auto, sides, texts):
+    found = {x.text: {side(f.category) for f in x.findings} for x in auto.extract_many(texts)}
+    assert found == dict.fromkeys(texts, sides)
 
 
 def test_the_question_decides_what_a_bare_answer_means(auto):
