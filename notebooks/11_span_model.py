@@ -2,6 +2,11 @@
 # jupyter:
 #   jupytext:
 #     formats: ipynb,py:percent
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#       jupytext_version: 1.19.8
 #   kernelspec:
 #     display_name: Python 3 (ipykernel)
 #     language: python
@@ -97,6 +102,7 @@ save_figure(figure, "span_questions")
 # A span must not start in the middle of a word, so the vector $x_i$ of word $i$ is the sum of its
 # tokens' vectors. In a script with no spaces, such as Chinese or Thai, each token counts as a word.
 # A stretched word would fall into meaningless tokens, so "haaaate" is first respelt as "hate".
+# For the same reason a text of one word is read in lower case, if that makes fewer tokens.
 #
 # $$x_i = \sum_{j \,\in\, \text{word } i} h_j$$
 

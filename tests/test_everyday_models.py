@@ -20,11 +20,7 @@ from study.speed.timing import FIRST_RESULT, TIMINGS
     ("text", "expected"),
     [
         ("I was not pleased, because the parcel came late.", [("anger", "the parcel came late")]),
-        pytest.param(
-            "The refund came late, but I was not angry.",
-            [],
-            marks=pytest.mark.xfail(reason="the model takes the fault for a complaint"),
-        ),
+        ("The refund came late, but I was not angry.", []),
         ("If the flight is cancelled, I will be upset.", []),
         (
             "I'm furious because the courier left my parcel in the rain.",
@@ -60,9 +56,10 @@ def test_typed_cases(auto, text, expected):
         assert all(text[span.start : span.end] == span.text for span in finding.spans)
 
 
-def test_zh_parts_two_reasons_that_share_a_cue():
-    findings = Extractor.load("zh").extract("等了两个小时，菜还是凉的，再也不点了！").findings
-    assert [(each.category, each.cause.text.strip("，")) for each in findings] == [
+@pytest.mark.parametrize("model", ["auto", "zh"])
+def test_two_reasons_that_stand_side_by_side_are_parted(model):
+    findings = Extractor.load(model).extract("等了两个小时，菜还是凉的，再也不点了！").findings
+    assert [(each.category, each.cause.text) for each in findings] == [
         ("anger", "等了两个小时"),
         ("anger", "菜还是凉的"),
     ]

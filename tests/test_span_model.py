@@ -17,6 +17,7 @@ from emocause.nn.batching import Window
 from emocause.nn.devices import seeded
 from emocause.result import labelled_result
 from emocause.spans import calibration
+from emocause.spans.candidates import _first_probability
 from emocause.spans.excerpts import excerpts, joined
 from emocause.spans.fitting import SpanSchedule, fit_spans
 from emocause.spans.losses import TAG_WEIGHT, Link, links_of, span_losses
@@ -299,11 +300,21 @@ def test_the_span_losses_are_cross_entropies_of_tags_answers_and_categories():
         ("wait <a day and >2 <3 &c; R&D", "wait <a day and >2 <3 &c; R&D"),
         ("👍🏽 🥲", "👍 smiling face with tear"),
         ("I haaaaate it, GOOOOD, ужааасно", "I hate it, GOOD, ужасно"),
+        ("Terrible!", "terrible!"),
+        ("Terrible food", "Terrible food"),
+        ("London", "London"),
         ("www 1000 哈哈哈 good", "www 1000 哈哈哈 good"),
     ],
 )
 def test_markup_is_passed_over_and_a_meant_line_break_is_kept(auto, typed, read):
     assert " ".join(plain(typed, model_of(auto).reader.encoder.tokens).text.split()) == read
+
+
+def test_doubt_about_a_lone_spans_role_does_not_lower_its_score():
+    tags, run = torch.tensor([[0.1, 0.4, 0.0, 0.5, 0.0]]), Run(0, 1, is_cue=False)
+    assert [_first_probability(tags, run, lone) for lone in (True, False)] == pytest.approx(
+        [0.9, 0.5]
+    )
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,11 @@ def span_predictions(
     places: Sequence[Sequence[tuple[int, int]]],
     categories: Sequence[str],
     calibration: Sequence[float],
-    tighten: bool,
+    refine: bool,
 ) -> list[Prediction]:
-    """`places` has the characters of each passage's words."""
+    """`places` has the characters of each passage's words. Models of format 3 do not `refine`."""
     rows = turn.tags.tolist()
-    runs = [_runs(row[: len(at)], at, tighten) for row, at in zip(rows, places, strict=True)]
+    runs = [_runs(row[: len(at)], at, refine) for row, at in zip(rows, places, strict=True)]
     tags = (turn.tags.exp() * turn.feeling.sigmoid()[:, None, None]).cpu()
     labels: Sequence[str | None] = categories or [None]
     sides = list(map(side, labels))
@@ -48,7 +48,8 @@ def span_predictions(
         votes = [each[0] for each in answers.categories.split(counts)]
         for number, second, vote in zip(numbers, seconds, votes, strict=True):
             spans, words = runs[number], places[number]
-            first = [_first_probability(tags[number], run) for run in spans]
+            lone = refine and len(spans) == 1
+            first = [_first_probability(tags[number], run, lone) for run in spans]
             shares = (vote[:, None] + vote).softmax(-1)
             likeliest = shares.argmax(-1)
             sure = (shares * same_side[likeliest]).sum(-1).tolist()
@@ -80,10 +81,14 @@ def _runs(tags: list[list[float]], places: Sequence[tuple[int, int]], tighten: b
     return kept
 
 
-def _first_probability(tags: Tensor, run: Run) -> float:
-    """That the passage has a finding, and that a word of this span has the span's role."""
+def _first_probability(tags: Tensor, run: Run, lone: bool) -> float:
+    """That the passage has a finding, and that a word of this span has the span's role.
+
+    A `lone` span is a finding in either role, so doubt about its role must not hide it.
+    """
     start = CUE_START if run.is_cue else CAUSE_START
-    return float(tags[run.first : run.stop, start : start + 2].sum(1).mean())
+    roles = slice(CUE_START, None) if lone else slice(start, start + 2)
+    return float(tags[run.first : run.stop, roles].sum(1).mean())
 
 
 def _wholeness(tags: list[list[float]], run: Run, words: int) -> float:

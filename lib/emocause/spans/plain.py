@@ -2,7 +2,7 @@
 
 import html
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _BLOCKS = "p|div|br|li|ul|ol|dl|dt|dd|tr|td|th|table|tbody|thead|h[1-6]|hr|block
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sub|sup|img|code|pre|mark|html|body|o:p"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>"']+))*+\s*/?>"""
 _LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}]"
+_ONE_WORD = regex.compile(rf"\W*+{_LETTER}++\W*+")
 _STRETCH = regex.compile(r"(.)(?=\1\1)\1+", regex.IGNORECASE)
 _CHANGED = regex.compile(
     rf"""
@@ -43,6 +44,9 @@ class Plain(NamedTuple):
 def plain(source: str, tokens: Tokens) -> Plain:
     """Without markup or stretched letters, and with signs for line breaks and unknown emoji."""
     given = folded(source, "en")
+    if _ONE_WORD.fullmatch(source) and len(lower := given.text.lower()) == len(source):
+        # With no context to help it, the encoder knows "terrible" and not "Terri" and "ble".
+        given = given._replace(text=_fewest_tokens([given.text, lower], tokens))
     if not (matches := list(_CHANGED.finditer(given.text))):
         return given
     meant = set(meant_line_breaks(source))
@@ -77,8 +81,11 @@ def _unstretched(word: str, tokens: Tokens) -> str:
         [part] if at % 2 == 0 else [part * 2, part] if part.lower() in "eflos" else [part, part * 2]
         for at, part in enumerate(_STRETCH.split(word, maxsplit=4))
     ]
-    spellings = [word, *map("".join, product(*parts))]
-    sizes = list(map(len, tokens.ids([each.lower() for each in spellings])))
+    return _fewest_tokens([word, *map("".join, product(*parts))], tokens, str.lower)
+
+
+def _fewest_tokens(spellings: list[str], tokens: Tokens, read: Callable[[str], str] = str) -> str:
+    sizes = list(map(len, tokens.ids(list(map(read, spellings)))))
     return spellings[sizes.index(min(sizes))]
 
 

@@ -34,7 +34,7 @@ class SpanSettings:
     adapted_layers: int = 0  # the top layers in use that have LoRA
     rank: int = 16
     dropout: float = 0.2
-    # False in format 3, which reads no question, takes a text as typed, and tightens no span.
+    # False in format 3, which reads no question, takes a text as typed, and refines no span.
     reads_context: bool = True
     calibration: Sequence[float] = ()  # see calibration.py; without it, a score is the turns' mean
 
