@@ -5,12 +5,14 @@ import json
 import math
 import random
 import time
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from emocause.cdmrc.fitting import encoded_once, fit
 from emocause.cdmrc.model import ClauseModel, categories_of, new_reader
@@ -102,7 +104,7 @@ class TrainingRun(Job):
                 with atomically(audit_file) as scratch:
                     scratch.write_text(json.dumps(audit))
 
-        with encoded_once(model, split.test):
+        with encoded_once(model, split.test), _fast_attention() if resumes else nullcontext():
             history = fit(
                 model,
                 split.training,
@@ -168,6 +170,14 @@ def use_fast_products() -> None:
     """
     if hardware().startswith("AMD"):
         torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
+
+
+def _fast_attention() -> AbstractContextManager[object]:
+    """torch's fused attention multiplies with MKL, so on an AMD CPU the plain one trains faster."""
+    if not hardware().startswith("AMD"):
+        return nullcontext()
+    torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(True)  # it governs the CPU too
+    return sdpa_kernel(SDPBackend.MATH)
 
 
 def file_hash(path: Path) -> str:
