@@ -37,10 +37,11 @@ from study.cdmrc.baselines.runs import CHOSEN, trials
 from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.corpus_statistics import CorpusStatistics
-from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.fine_tuning import PAPER_MODEL_SPLITS
+from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.reports.frames import by_epoch
 from study.cdmrc.reports.systems import by_split, headline, of_runs
-from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods
+from study.cdmrc.reports.variants import BASELINES, OURS, PUBLISHED_AS, methods, under_filters
 from study.cdmrc.scored import category_accuracy
 from study.harness.output import save_figure, save_table, say, with_intervals
 from study.harness.plot_style import BLUE, ORANGE, draw_changes, new_figure
@@ -55,25 +56,37 @@ from study.harness.verdicts import gap, in_words
 # model**: its queries, network, losses and decoding are the paper's, but most of its encoder stays
 # as it was pretrained. [Notebook 09](09_readers.ipynb) has the details.
 #
-# It was trained on split 1 of the Chinese 8:1:1 benchmark, and uses no emotion filter. The brackets
-# hold a **95% interval**, the values that the measurement does not rule out. For one split it comes
-# from a **bootstrap**: we draw the test documents at random, with replacement, 2,000 times, and see
-# how far F1 moves. That leaves out the luck of the random seed.
+# It was trained on the first three splits of the Chinese 8:1:1 benchmark, and the table has its test
+# pair F1 on each. **Our score is the first row.** The paper also uses an **emotion filter**, which
+# drops a pair if its emotion clause has no word of a list. The next rows try two lists of words,
+# and the filter that was released with the paper's code. That one carries the test labels, as
+# [notebook 08](08_audit.ipynb) shows.
 
 # %%
-cross, one_pass = of_runs([PAPER_MODEL]), headline("zh20").on(PAPER_MODEL.split)
-claimed = published.cdmrc_f1("zh20")
-rows = [
-    {"model": "Cross reader, cheaper training"} | cross.row(),
-    {"model": "One-pass reader, frozen"} | one_pass.row(),
-]
-save_table(with_intervals(pd.DataFrame(rows)), "cdmrc_cross_reader", decimals=3)
+under = under_filters(*PAPER_MODEL_SPLITS)
+cross, one_pass = under["none"], of_runs(benchmark_runs("zh20")[: len(PAPER_MODEL_SPLITS)])
+compared = {
+    "Cross reader, cheaper training": cross,
+    "The same, filtered by a sentiment dictionary (NTUSD)": under["ntusd"],
+    "The same, filtered by the training part's emotion words": under["keywords"],
+    "The same, filtered by the released flags (leak gold labels)": under["flags"],
+    "One-pass reader, frozen": one_pass,
+}
+f1 = by_split(compared, "model").pivot(index="model", columns="split", values="pair F1")
+f1 = f1.loc[list(compared)].add_prefix("split ").assign(mean=f1.mean(axis=1), SD=f1.std(axis=1))
+save_table(f1.reset_index(), "cdmrc_cross_reader", decimals=3)
+
+# %% [markdown]
+# SD is the standard deviation over the splits. A **95% interval** holds the values that the splits
+# do not rule out.
 
 # %%
+claimed, flagged = published.cdmrc_f1("zh20"), under["flags"].f1.value
 say(f"""
-Against our one-pass reader, the cross reader shows {in_words(cross.over(one_pass))}. It is
-{gap(cross.f1.value, claimed)} the published {claimed}, which is a mean of twenty splits and
-includes the gain of an emotion filter. [Notebook 08](08_audit.ipynb) measures that gain.
+The cross reader's mean is {cross.f1.value:.3f}. That is {gap(cross.f1.value, claimed)} the
+published {claimed}, which is a mean of twenty splits and includes the filter. With the released
+flags ours is {gap(flagged, claimed)} it. Against our one-pass reader, the cross reader shows
+{in_words(cross.over(one_pass))}.
 """)
 
 # %% [markdown]

@@ -37,7 +37,7 @@ import pandas as pd
 from emocause.method.queries import Kind, query_text
 from study.cdmrc import published
 from study.cdmrc.ablations import BY_STYLE
-from study.cdmrc.fine_tuning import PAPER_MODEL
+from study.cdmrc.fine_tuning import NO_CONSISTENT_LOSS, PAPER_MODEL
 from study.cdmrc.reports import variants
 from study.cdmrc.reports.frames import beside_published
 from study.cdmrc.reports.systems import PAPER_RULE, of_runs
@@ -49,14 +49,16 @@ from study.harness.verdicts import in_words
 # ## On the paper's own model
 #
 # This is our [cheaper training](09_readers.ipynb) of the cross reader, on split 1 of the Chinese
-# 8:1:1 benchmark. A direction's answers can be ignored, and a filter added, without training it
-# again. `change` is in F1, from the first row. The brackets hold 95% intervals, which come from
-# drawing the test documents again at random.
+# 8:1:1 benchmark. It was trained a second time without the consistent loss. A direction's answers
+# can be ignored, and a filter added, without training it again. `change` is in F1, from the first
+# row. The brackets hold 95% intervals, which come from drawing the test documents again at random.
+# They leave out the luck of the random seed.
 
 # %%
 cross = of_runs([PAPER_MODEL])
 changed = {
     "CD-MRC": cross,
+    "Without the consistent loss": of_runs([NO_CONSISTENT_LOSS]),
     "Its E→C answers alone": cross.adjusted("e-c"),
     "Its C→E answers alone": cross.adjusted("c-e"),
     "With the NTUSD filter": cross.with_word_list(),
@@ -65,10 +67,10 @@ table = pd.DataFrame({"variant": name} | each.row(cross) for name, each in chang
 save_table(with_intervals(table.drop(columns="p")), "cdmrc_table05_cross_reader", decimals=3)
 
 # %%
-_, forward, backward, filtering = (in_words(each.over(cross)) for each in changed.values())
+_, untaught, forward, backward, filtering = (in_words(each.over(cross)) for each in changed.values())
 say(f"""
-Using only the cross reader's E→C answers brings {forward}, and only its C→E answers {backward}.
-Adding the NTUSD filter brings {filtering}.
+Training the cross reader without the consistent loss brings {untaught}. Using only its E→C answers
+brings {forward}, and only its C→E answers {backward}. Adding the NTUSD filter brings {filtering}.
 """)
 
 # %% [markdown]

@@ -90,8 +90,9 @@ save_table(filters, "audit_filters", view=with_intervals(filters).drop(columns=[
 
 # %% [markdown]
 # A reader whose encoder also learns might need a filter more, or less. These are two
-# readers of [notebook 09](09_readers.ipynb), each on one split of the Chinese 8:1:1 benchmark and
-# decoded by the paper's rule. Their intervals come from drawing its test documents again at random.
+# readers of [notebook 09](09_readers.ipynb), on split 1 of the Chinese 8:1:1 benchmark and decoded
+# by the paper's rule. Their intervals come from drawing its test documents again at random.
+# [Notebook 04](04_results.ipynb) has the cross reader under each filter on further splits.
 
 # %%
 under = variants.under_filters(fine_tuning.PAPER_MODEL)
@@ -407,11 +408,12 @@ def shown(rows: list) -> object:
 # %% [markdown]
 # ### On the paper's own model
 #
-# The claims on the filter and the strategies are judged first on our
+# The claims on the consistent loss, the filter and the strategies are judged first on our
 # [cheaper training](09_readers.ipynb) of the cross reader. **One that is trained in full may behave
-# otherwise.** The intervals cover the luck of one split's test documents, and not that of the seed.
-# The published gains are means over the ten folds, and the paper compares its strategies with its
-# filter on, while we use none. One split can neither confirm nor refute a mean of twenty.
+# otherwise.** The first row is a mean of three splits, which can neither confirm nor refute a mean
+# of twenty. The other intervals cover the luck of split 1's test documents, and not that of the
+# seed. The published gains are means over the ten folds, and the paper compares its strategies with
+# its filter on, while we use none.
 
 # %%
 filters = [
@@ -422,9 +424,15 @@ rivals = ["union", "intersection", "complementary", "e-c"]
 ranked = [*(("harmonic", rival) for rival in rivals), ("e-c", "c-e")]
 
 cross, CROSS = of_runs([fine_tuning.PAPER_MODEL]), "cross reader, cheaper training, one 8:1:1 split"
-level = f"{cross.f1.value:.4f} (95% interval {cross.f1.low:.4f} to {cross.f1.high:.4f})"
-because = "one split, a cheaper training and no filter"
-on_their_model = [[*reaches("zh20"), level, INCONCLUSIVE, because, CROSS]]
+mean = of_runs(fine_tuning.PAPER_MODEL_SPLITS).f1
+level = f"{mean.value:.4f} (95% interval {mean.low:.4f} to {mean.high:.4f})"
+because, on = "a cheaper training and no filter", "cross reader, three 8:1:1 splits"
+taught = cross.over(of_runs([fine_tuning.NO_CONSISTENT_LOSS]))
+by_loss = table5["F1"]["CD-MRC"] - table5["F1"]["Without the consistent loss"]
+on_their_model = [
+    [*reaches("zh20"), level, INCONCLUSIVE, because, on],
+    gain("With the cross reader, the consistent loss raises F1", "Table 5", by_loss, taught, CROSS),
+]
 for name, by, note in filters:
     claim = f"With the cross reader, filtering emotions by {by} helps"
     ours = under[name].over(under["none"])

@@ -157,12 +157,12 @@ pair makes these {always_zh:.3f} and {always_en:.3f}.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
-# | Cross | LoRA, once for each query | Two epochs at a rate of 0.001; otherwise the paper's |
+# | Cross | LoRA, once for each query | Four epochs at a rate of 0.001; otherwise the paper's |
 # | One-pass | Fine-tuned, once for a document | Five epochs; the frozen reader's threshold |
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #
 # No score uses an emotion filter. `change` is in pair F1, from the frozen reader. The development
-# part chose the one-pass readers' epochs, so their scores there are a little flattered.
+# part chose each reader's epochs, so the scores there are a little flattered.
 #
 # The readers are scored on the same documents, so we draw those again at random, 2,000 times, and
 # compare two readers on each draw. These intervals can show a large difference. They do not cover
@@ -198,7 +198,8 @@ frozen reader's F1 runs from {spread.min():.3f} to {spread.max():.3f} over them.
 # Each further split is another seed and another set of documents. Here is the fine-tuned one-pass
 # reader on every split that it was trained on, with its `change` from the frozen reader there. The
 # mean's interval is over those splits. The frozen reader's settings were chosen on the development
-# parts of splits 2 to 6, which favours it there.
+# parts of splits 2 to 6, which favours it there. [Notebook 04](04_results.ipynb) has the cross
+# reader's further splits.
 
 # %%
 tuned, frozen, rows = of_runs(tuned_jobs), of_runs(frozen_jobs), []
@@ -249,6 +250,7 @@ save_figure(figure, "fine_tuning_curves")
 
 # %%
 further = [(TUNED, run) for run in loaded(tuned_jobs[1:])]
+further += [(CROSS, run) for run in loaded(fine_tuning.PAPER_MODEL_SPLITS[1:])]
 cost = pd.DataFrame(
     {
         "reader": name,
@@ -279,8 +281,9 @@ every = {(row, name): each for row, systems in rows.items() for name, each in sy
 f1 = by_split(every, "row", "benchmark").groupby(["row", "benchmark"])["pair F1"]
 spread = f1.agg(lambda splits: f"{splits.mean():.3f} ± {splits.std():.3f}")
 table = spread.unstack().loc[list(rows), list(BENCHMARKS)]
-alone = f"{test[CROSS].f1.value:.3f} on split {cross.split} alone"
-table.loc["Our cheaper training of the cross reader", cross.benchmark] = alone
+few = of_runs(fine_tuning.PAPER_MODEL_SPLITS).scores["pair F1"]
+on_few = f"{few.mean():.3f} ± {few.std():.3f} on {len(few)} splits"
+table.loc["Our cheaper training of the cross reader", cross.benchmark] = on_few
 theirs = [str(published.cdmrc_f1(name)) for name in table.columns]
 table.loc[f"Published cross reader ({published.SOURCE})"] = theirs
 table = table.fillna("not run").rename(columns=lambda name: BENCHMARKS[name].title)

@@ -12,7 +12,14 @@ from emocause.store import load_model
 from study.cdmrc import configurations, scored
 from study.cdmrc.audit import filters
 from study.cdmrc.corpora import Split
-from study.cdmrc.fine_tuning import CROSS_WEIGHTS, ONE_PASS_FINE_TUNED, ONE_PASS_FROZEN, PAPER_MODEL
+from study.cdmrc.fine_tuning import (
+    CROSS_WEIGHTS,
+    NO_CONSISTENT_LOSS,
+    ONE_PASS_FINE_TUNED,
+    ONE_PASS_FROZEN,
+    PAPER_MODEL,
+    PAPER_MODEL_SPLITS,
+)
 from study.cdmrc.reports.systems import of_runs
 from study.cdmrc.reports.variants import under_filters
 from study.cdmrc.runs import SAMPLES, TrainingRun, file_hash, load_run
@@ -66,6 +73,14 @@ def test_the_cheaper_training_keeps_the_papers_queries_losses_and_decoding():
     assert changed == encoder | schedule | {"learning_rate", "encoder_learning_rate"}
 
 
+def test_only_the_run_without_the_consistent_loss_records_none():
+    losses = [
+        [epoch.losses["consistent_loss"] for epoch in load_run(job).history]
+        for job in (PAPER_MODEL, NO_CONSISTENT_LOSS)
+    ]
+    assert all(losses[0]) and not any(losses[1])
+
+
 def test_the_kept_weights_open_and_find_what_was_recorded():
     folder, run = ROOT / CROSS_WEIGHTS, load_run(PAPER_MODEL)
     digest = load_record(PAPER_MODEL).result["weights_sha256"]
@@ -79,7 +94,7 @@ def test_the_kept_weights_open_and_find_what_was_recorded():
 @pytest.mark.parametrize("table, decimals", [("cdmrc_claims", 4), ("improved_headline", 3)])
 def test_the_cross_readers_record_reaches_the_claims_and_the_headline(table, decimals):
     rows = (ROOT / TABLES / f"{table}.md").read_text("utf-8").splitlines()
-    f1 = f"{of_runs([PAPER_MODEL]).f1.value:.{decimals}f}"
+    f1 = f"{of_runs(PAPER_MODEL_SPLITS).f1.value:.{decimals}f}"
     assert any("cross reader" in row and f1 in row for row in rows)
 
 

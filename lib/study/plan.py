@@ -53,6 +53,7 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     audited += starmap(RuleRuns, product(get_args(RuleName), ("zh10", REBALANCED)))
     audited += map(Counts, COUNTED)
     cross, tuned = fine_tuning.PAPER_MODEL, fine_tuning.ONE_PASS_FINE_TUNED
+    crosses, no_consistent = fine_tuning.PAPER_MODEL_SPLITS, fine_tuning.NO_CONSISTENT_LOSS
     improved: list[Job] = []
     for language in LANGUAGES:
         improved += chain(*additions.screening_runs(language).values())
@@ -60,12 +61,12 @@ def jobs_by_notebook(profile: Profile = "laptop") -> dict[str, list[Job]]:
     return {
         "01": statistics,
         "03": [CROSS_ON_SAMPLES, *FINE_TUNED, *benchmarks],
-        "04": [*statistics, *compared, *chain(*starmap(trials, baselines)), cross],
-        "05": [*ablated, cross],
+        "04": [*statistics, *compared, *chain(*starmap(trials, baselines)), *crosses],
+        "05": [*ablated, cross, no_consistent],
         "06": [*curves, cross],
         "07": [*compared, *ablated, cross],
-        "08": [*compared, *ablated, *curves, *audited, cross, *tuned],
-        "09": [*improved, *benchmarks, *tuned, cross],
+        "08": [*compared, *ablated, *curves, *audited, *crosses, no_consistent, *tuned],
+        "09": [*improved, *benchmarks, *tuned, *crosses],
         "10": list(map(ToyRun, BENCHMARKS)),
         "12": [*EVERYDAY_JOBS, *LONG_READINGS, *map(shipped_run, LANGUAGES)],
         "13": [*ADAPTATIONS, *(Reading(x.system, x.language) for x in ADAPTATIONS)],
@@ -84,7 +85,6 @@ def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[J
 def jobs_named(names: Sequence[str]) -> list[Job]:
     """The jobs, of either profile, whose names start with one of these."""
     known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
-    known += fine_tuning.FURTHER_RUNS
     jobs: list[Job] = []
     for name in names:
         matches = [job for job in known if job.name.startswith(name)]

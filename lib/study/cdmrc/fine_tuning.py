@@ -6,12 +6,12 @@ from study.cdmrc.runs import TrainingRun, on_every_split
 
 # A cheaper training of the paper's model: five layers are cached, and three more learn by LoRA.
 CROSS = paper("zh").changed(
-    "cross-lora",
+    "cross-lora-4",
     frozen=True,
     layer=8,
     adapted_layers=3,
     second_turn_above=0.15,
-    epochs=2,
+    epochs=4,
     patience=None,
     keep="last",
     like_lengths=True,
@@ -23,13 +23,8 @@ CROSS = paper("zh").changed(
 )
 CROSS_WEIGHTS = "results/models/cross-zh"
 PAPER_MODEL = TrainingRun(CROSS.changed(CROSS.name, weights=CROSS_WEIGHTS), "zh20", 1)
-# `python -m study run` makes these, and no notebook reads them.
-_LONGER = CROSS.changed("cross-lora-4", epochs=4)
-FURTHER_RUNS = [
-    TrainingRun(_LONGER.changed(_LONGER.name, weights=CROSS_WEIGHTS), "zh20", 1),
-    TrainingRun(_LONGER.changed("cross-lora-4-alpha-0.0", alpha=0.0), "zh20", 1),
-    *on_every_split(_LONGER, "zh20")[1:3],
-]
+PAPER_MODEL_SPLITS = [PAPER_MODEL, *on_every_split(CROSS, "zh20")[1:3]]
+NO_CONSISTENT_LOSS = TrainingRun(CROSS.changed(f"{CROSS.name}-alpha-0.0", alpha=0.0), "zh20", 1)
 
 _ONE_PASS = one_pass("zh").changed(
     "one-pass-5", layer=None, frozen=False, dropout=0.1, epochs=5, batch_size=8, filters=True

@@ -1,5 +1,6 @@
 """The groups of systems that the notebooks compare, under the names that their tables use."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
@@ -71,17 +72,18 @@ def methods(benchmark: str) -> dict[str, System]:
     return {"Keyword and offset": of_rule(RuleRuns("keyword-and-offset", benchmark))} | tuned
 
 
-def under_filters(job: TrainingRun) -> dict[str, System]:
-    """The test part under each emotion filter, decoded by the paper's rule."""
-    result, systems = load_record(job).result, {}
-    test = scored.from_json(result["predictions"]["test"])
-    for name, stopped in result["stopped"].items():
-        passed = [
-            replace(each, candidates=[p for p in each.candidates if p.emotion not in emotions])
-            for each, emotions in zip(test, stopped, strict=True)
-        ]
-        systems[name] = System([{"test": passed}], [HARMONIC])
-    return systems
+def under_filters(*jobs: TrainingRun) -> dict[str, System]:
+    """The test parts under each emotion filter, decoded by the paper's rule."""
+    splits = defaultdict(list)
+    for result in (load_record(job).result for job in jobs):
+        test = scored.from_json(result["predictions"]["test"])
+        for name, stopped in result["stopped"].items():
+            passed = [
+                replace(each, candidates=[p for p in each.candidates if p.emotion not in emotions])
+                for each, emotions in zip(test, stopped, strict=True)
+            ]
+            splits[name].append({"test": passed})
+    return {name: System(each, [HARMONIC] * len(each)) for name, each in splits.items()}
 
 
 def cross_reader_millions() -> float:
