@@ -67,7 +67,9 @@ table = pd.DataFrame({"variant": name} | each.row(cross) for name, each in chang
 save_table(with_intervals(table.drop(columns="p")), "cdmrc_table05_cross_reader", decimals=3)
 
 # %%
-_, untaught, forward, backward, filtering = (in_words(each.over(cross)) for each in changed.values())
+_, untaught, forward, backward, filtering = (
+    in_words(each.over(cross)) for each in changed.values()
+)
 say(f"""
 Training the cross reader without the consistent loss brings {untaught}. Using only its E→C answers
 brings {forward}, and only its C→E answers {backward}. Adding the NTUSD filter brings {filtering}.
