@@ -56,7 +56,7 @@ from study.harness.verdicts import gap, in_words
 # model**: its queries, network, losses and decoding are the paper's, but most of its encoder stays
 # as it was pretrained. [Notebook 09](09_readers.ipynb) has the details.
 #
-# It was trained on the first three splits of the Chinese 8:1:1 benchmark, and the table has its test
+# It was trained on the first three splits of the Chinese 8:1:1 benchmark. The table has its test
 # pair F1 on each. **Our score is the first row.** The paper also uses an **emotion filter**, which
 # drops a pair if its emotion clause has no word of a list. The next rows try two lists of words,
 # and the filter that was released with the paper's code. That one carries the test labels, as
