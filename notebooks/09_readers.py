@@ -157,7 +157,7 @@ pair makes these {always_zh:.3f} and {always_en:.3f}.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
-# | Cross | LoRA, once for each query | Four epochs at a rate of 0.001; otherwise the paper's |
+# | Cross | LoRA, once for each query | Two epochs at a rate of 0.001; otherwise the paper's |
 # | One-pass | Fine-tuned, once for a document | Five epochs; the frozen reader's threshold |
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #

@@ -6,12 +6,12 @@ from study.cdmrc.runs import TrainingRun, on_every_split
 
 # A cheaper training of the paper's model: five layers are cached, and three more learn by LoRA.
 CROSS = paper("zh").changed(
-    "cross-lora-4",
+    "cross-lora",
     frozen=True,
     layer=8,
     adapted_layers=3,
     second_turn_above=0.15,
-    epochs=4,
+    epochs=2,
     patience=None,
     keep="last",
     like_lengths=True,
