@@ -53,7 +53,7 @@ from matplotlib.ticker import MaxNLocator
 from emocause.text.document import LANGUAGES
 from study.cdmrc import fine_tuning, published
 from study.cdmrc.additions import BENCHMARK_OF, SCREENED_ON, improved_runs, screening_runs
-from study.cdmrc.configurations import ALWAYS_BEST
+from study.cdmrc.configurations import ALWAYS_BEST, HARMONIC
 from study.cdmrc.corpora import BENCHMARKS
 from study.cdmrc.reports.frames import average_precision, by_candidate
 from study.cdmrc.reports.systems import System, by_split, headline, loaded, of_runs
@@ -190,6 +190,23 @@ On this split's test part, fine-tuning the one-pass reader brings {effect[TUNED]
 shows {effect[CROSS]}. That does not show what the paper's full
 training reaches. Nor does one split say much of the published mean of {len(spread)}, since the
 frozen reader's F1 runs from {spread.min():.3f} to {spread.max():.3f} over them.
+""")
+
+# %% [markdown]
+# To see where a reader loses its pairs, we decode the development part by the paper's rule for all
+# three, and score the emotion clauses apart.
+
+# %%
+lost = {name: each.on(1, "development").using(HARMONIC).scores for name, each in test.items()}
+lost = pd.concat(lost).droplevel(1)[["emotion P", "emotion R", "pair P", "pair R"]]
+save_table(lost.reset_index(names="reader"), "fine_tuning_recall", decimals=2)
+
+# %%
+found, precise = lost["emotion R"], lost["pair P"]
+say(f"""
+The cross reader finds {found[CROSS]:.0%} of the emotion clauses. The one-pass reader finds
+{found[FROZEN]:.0%} with a frozen encoder, and {found[TUNED]:.0%} with a fine-tuned one. Of the
+pairs that a reader does give, between {precise.min():.0%} and {precise.max():.0%} are right.
 """)
 
 # %% [markdown]
