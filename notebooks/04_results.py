@@ -58,8 +58,9 @@ from study.harness.verdicts import gap, in_words
 #
 # It was trained on the first three splits of the Chinese 8:1:1 benchmark. The table has its test
 # pair F1 on each. **Our score is the first row.** The paper also uses an **emotion filter**, which
-# drops a pair if its emotion clause has no word of a list. The next rows try two lists of words,
-# and the filter that was released with the paper's code. That one carries the test labels, as
+# drops a pair if its emotion clause has no word of a list. The next rows try NTUSD, which is
+# National Taiwan University's list of sentiment words, and a list made from the training part. Then
+# comes the filter that was released with the paper's code. That one carries the test labels, as
 # [notebook 08](08_audit.ipynb) shows.
 
 # %%
@@ -96,8 +97,8 @@ flags ours is {gap(flagged, claimed)} it. Against our one-pass reader, the cross
 # ways:
 #
 # - **Mean of directions** is our rule, and **harmonic** is the paper's.
-# - The **NTUSD filter** also drops any pair whose emotion clause has no word from NTUSD, National
-#   Taiwan University's public list of Chinese sentiment words. The paper filters Chinese only.
+# - The **NTUSD filter** also drops any pair whose emotion clause has no word from NTUSD. The paper
+#   filters Chinese only.
 # - **Always the best pair** gives a document its likeliest pair even if none passes the threshold.
 #   That suits a benchmark, where every document has a pair, and does not suit ordinary text.
 
