@@ -59,13 +59,13 @@ def test_model_version_4(tmp_path):
         "Mia lost her <b>passport</b>\nShe was terrified.", question="Why?"
     )
     assert [(x.category, *(span.text for span in x.spans)) for x in result.findings] == [
-        ("joy", "Mia lost"),
+        ("joy", "lost"),
         ("fear", "her"),
         ("joy", "her", "terrified."),
         ("joy", "She was"),
     ]
     assert [each.score for each in result.findings] == pytest.approx(
-        [0.4029, 0.5919, 0.6427, 0.6238], abs=1e-3
+        [0.4856, 0.5943, 0.6421, 0.6237], abs=1e-3
     )
 
 

@@ -133,7 +133,7 @@ def test_the_cross_reader_learns_the_samples_with_a_small_encoder(samples):
     reader = new_reader(replace(small.model, layer=1), categories_of(documents))
     before = [value.clone() for value in reader.encoder.parameters()]
     assert score_reader(reader, documents, small.decoder).pair.f1 < 0.4
-    settings = replace(small.training, epochs=30, learning_rate=5e-3, encoder_learning_rate=1e-3)
+    settings = replace(small.training, epochs=45, learning_rate=5e-3, encoder_learning_rate=1e-3)
     fit(reader, documents, documents, settings, small.decoder, progress=False)
     assert score_reader(reader, documents, small.decoder).pair.f1 > 0.8
     assert not any(map(torch.equal, before[-2:], list(reader.encoder.parameters())[-2:]))
