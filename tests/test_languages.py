@@ -8,6 +8,8 @@ from emocause import Extractor, ScriptWarning
 from emocause.spans.scores import side
 from emocause.text.unknown import unknown_language
 
+NO_FINDING = pytest.mark.xfail(reason="the model finds nothing in it")
+
 
 @pytest.mark.parametrize(
     ("text", "words"),
@@ -39,7 +41,9 @@ def test_a_complaint_is_found_with_true_offsets(auto, text, words):
         ({"anger"}, ["Terrible", "Slow", "I haaaaate the new layout"]),
         ({"happiness"}, ["10/10", "Brilliant", "I looooove the new layout"]),
         (set(), ["5/10", "N/A", "Tuesday"]),
-        pytest.param({"anger"}, ["1/10", "Rubbish"], marks=pytest.mark.xfail(reason="no finding")),
+        pytest.param({"anger"}, ["1/10"], marks=NO_FINDING),
+        pytest.param({"anger"}, ["Rubbish"], marks=NO_FINDING),
+        pytest.param({"happiness"}, ["5/5"], marks=NO_FINDING),
     ],
 )
 def test_terse_and_stretched_answers_get_their_sides(auto, sides, texts):
