@@ -151,13 +151,13 @@ pair makes these {always_zh:.3f} and {always_en:.3f}.
 # [Notebook 02](02_method.ipynb) explains them.
 #
 # The paper fine-tunes all twelve layers for up to twenty epochs, which would take a CPU days. Our
-# **cheaper training** of its cross reader uses eight. The lower five are frozen, so their states
-# are computed once and kept on disk. The other three learn by **LoRA**, which leaves each weight
+# **cheaper training** of its cross reader uses ten. The lower five are frozen, so their states
+# are computed once and kept on disk. The other five learn by **LoRA**, which leaves each weight
 # matrix $W$ alone and learns a change $BA$ of rank 16 to it.
 #
 # | Reader | Its encoder | Its settings |
 # |---|---|---|
-# | Cross | LoRA, once for each query | Two epochs at a rate of 0.001; otherwise the paper's |
+# | Cross | LoRA, once for each query | Two epochs at higher rates; otherwise the paper's |
 # | One-pass | Fine-tuned, once for a document | Five epochs; the frozen reader's threshold |
 # | One-pass | Frozen, once for a document | Those of [notebook 04](04_results.ipynb) |
 #
@@ -261,9 +261,10 @@ figure.suptitle("One run of each reader on Chinese 8:1:1 split 1")
 save_figure(figure, "fine_tuning_curves")
 
 # %% [markdown]
-# The frozen reader's CPU minutes are those of its whole run, and the others' count their updates
-# alone. All leave out the one pass in which frozen layers read the training documents. Times on
-# different hardware compare only roughly.
+# The frozen reader's CPU minutes are those of its whole run, less the one pass in which its encoder
+# reads the training documents. The others' count their updates alone. The cross reader's frozen
+# layers read a query when it first comes up, so its minutes include what the cache still lacked.
+# Times on different hardware compare only roughly.
 
 # %%
 further = [(TUNED, run) for run in loaded(tuned_jobs[1:])]

@@ -85,7 +85,6 @@ def all_jobs(profile: Profile = "laptop", notebook: str | None = None) -> list[J
 def jobs_named(names: Sequence[str]) -> list[Job]:
     """The jobs, of either profile, whose names start with one of these."""
     known = [job for profile in get_args(Profile) for job in all_jobs(profile)]
-    known += fine_tuning.FURTHER_RUNS
     jobs: list[Job] = []
     for name in names:
         matches = [job for job in known if job.name.startswith(name)]

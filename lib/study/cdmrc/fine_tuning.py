@@ -4,19 +4,19 @@ from study.cdmrc.configurations import one_pass, paper
 from study.cdmrc.profiles import benchmark_runs
 from study.cdmrc.runs import TrainingRun, on_every_split
 
-# A cheaper training of the paper's model: five layers are cached, and three more learn by LoRA.
+# A cheaper training of the paper's model: five layers are cached, and five more learn by LoRA.
 CROSS = paper("zh").changed(
-    "cross-lora",
+    "cross-lora-10",
     frozen=True,
-    layer=8,
-    adapted_layers=3,
+    layer=10,
+    adapted_layers=5,
     second_turn_above=0.15,
     epochs=2,
     patience=None,
     keep="last",
     like_lengths=True,
     learning_rate=1e-3,
-    encoder_learning_rate=1e-3,
+    encoder_learning_rate=7e-4,
     categories=False,
     filters=True,
     test_by_epoch=False,
@@ -25,13 +25,6 @@ CROSS_WEIGHTS = "results/models/cross-zh"
 PAPER_MODEL = TrainingRun(CROSS.changed(CROSS.name, weights=CROSS_WEIGHTS), "zh20", 1)
 PAPER_MODEL_SPLITS = [PAPER_MODEL, *on_every_split(CROSS, "zh20")[1:3]]
 NO_CONSISTENT_LOSS = TrainingRun(CROSS.changed(f"{CROSS.name}-alpha-0.0", alpha=0.0), "zh20", 1)
-# `python -m study run` makes these, and no notebook reads them.
-_DEEPER = CROSS.changed("cross-lora-10", layer=10, adapted_layers=5, encoder_learning_rate=7e-4)
-FURTHER_RUNS = [
-    TrainingRun(_DEEPER.changed(_DEEPER.name, weights=CROSS_WEIGHTS), "zh20", 1),
-    TrainingRun(_DEEPER.changed(f"{_DEEPER.name}-alpha-0.0", alpha=0.0), "zh20", 1),
-    *on_every_split(_DEEPER, "zh20")[1:3],
-]
 
 _ONE_PASS = one_pass("zh").changed(
     "one-pass-5", layer=None, frozen=False, dropout=0.1, epochs=5, batch_size=8, filters=True
